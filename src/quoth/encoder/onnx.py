@@ -1,0 +1,77 @@
+"""A sentence-transformer run by onnxruntime."""
+
+import os
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from quoth.encoder.files import ADVICE, model_files
+from quoth.encoder.vectors import unit
+from quoth.errors import EncoderError
+from quoth.records.extraction import Vector
+
+MAX_CHARACTERS = 2000  # the tokenizer truncates long before this; it only spares it the reading
+SECONDS_BETWEEN_TRIES = 30
+THREADS = min(os.cpu_count() or 1, 4)
+
+
+class OnnxEncoder:
+    """Texts run one at a time, on several threads.
+
+    A quantized graph scales its activations over the whole batch, so batching would let a sentence's neighbours
+    change its vector, and with it what is stored. For sentences, single runs are about as fast.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._lock = threading.Lock()
+        self._session: Any = None
+        self._failure: tuple[float, str] | None = None
+
+    def load(self) -> None:
+        with self._lock:
+            if self._session is not None:
+                return
+            if self._failure and time.monotonic() - self._failure[0] < SECONDS_BETWEEN_TRIES:
+                raise EncoderError(self._failure[1])
+            try:
+                self._load()
+            except EncoderError as error:
+                self._failure = (time.monotonic(), str(error))
+                raise
+
+    def _load(self) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        tokenizer_file, graph_file = model_files(self.name)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        try:
+            tokenizer = Tokenizer.from_file(str(tokenizer_file))
+            tokenizer.padding = None
+            self._tokenizer = tokenizer.compile()
+            session = onnxruntime.InferenceSession(str(graph_file), options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception subclasses for bad files)
+            raise EncoderError(f"cannot load the encoder {self.name} ({type(error).__name__}): {ADVICE}") from None
+        self._inputs = [given.name for given in session.get_inputs()]
+        self._session = session
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        self.load()
+        if len(texts) < 2 * THREADS:
+            return unit(np.array([self._pooled(text) for text in texts], dtype=np.float32))
+        with ThreadPoolExecutor(THREADS) as pool:
+            return unit(np.array(list(pool.map(self._pooled, texts)), dtype=np.float32))
+
+    def _pooled(self, text: str) -> Any:
+        ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids[:512]], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        return output.mean(axis=0) if output.ndim == 2 else output

@@ -1,0 +1,1 @@
+"""Turning turns into candidate memories, with the built-in model or an LLM."""

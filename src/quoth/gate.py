@@ -1,0 +1,66 @@
+"""The one rule for who may hear what. Every read applies it, to memories and to source messages."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from quoth.errors import InputError
+from quoth.records import Visibility
+
+PUBLIC, TRUSTED, PRIVATE = range(3)
+VISIBILITIES: tuple[Visibility, ...] = ("public", "trusted", "private")
+MAX_AUDIENCE = 10_000
+
+
+@dataclass(frozen=True)
+class Gate:
+    """An audience's clearance: the tightest visibility that all of them may hear.
+
+    A circle is the set of participants who heard a message. `cleared` lists the circles in which the audience may
+    hear more than `default`.
+    """
+
+    default: int = PRIVATE
+    cleared: Mapping[int, int] = field(default_factory=dict)
+
+    def admits(self, visibility: int, circle: int) -> bool:
+        return visibility <= self.cleared.get(circle, self.default)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.default == PRIVATE
+
+    @classmethod
+    def for_audience(
+        cls, audience: Collection[str], trusted: Collection[str], present: Mapping[int, Collection[str]]
+    ) -> "Gate":
+        """`present` gives, for each circle, the listeners who are in it."""
+        listeners = set(audience)
+        strangers = listeners.difference(trusted)
+        cleared = {
+            circle: PRIVATE if listeners.issubset(members) else TRUSTED
+            for circle, members in present.items()
+            if strangers.issubset(members)
+        }
+        return cls(PUBLIC if strangers else TRUSTED, cleared)
+
+
+OWNER = Gate()
+
+
+def checked_audience(audience: Iterable[str] | None) -> frozenset[str] | None:
+    if audience is None:
+        return None
+    listeners = list(audience) if isinstance(audience, Iterable) and not isinstance(audience, str) else None
+    if listeners is None or not all(isinstance(listener, str) and listener for listener in listeners):
+        raise InputError("audience must be a list of speaker ids")
+    if not listeners:
+        raise InputError("audience is empty: name the listeners, or leave it out for the owner's view")
+    if len(listeners) > MAX_AUDIENCE:
+        raise InputError(f"audience has more than {MAX_AUDIENCE} listeners")
+    return frozenset(listeners)
+
+
+def rank_of(visibility: str) -> int:
+    if visibility not in VISIBILITIES:
+        raise InputError("visibility must be public, trusted or private")
+    return VISIBILITIES.index(visibility)

@@ -1,0 +1,1 @@
+"""Fitting verified statements into what a space already holds."""

@@ -1,0 +1,118 @@
+"""Rows of the store, as the stages pass them around. Times are microseconds; visibility is a rank."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from quoth.records import Evidence, Status
+from quoth.records.extraction import Claim
+from quoth.records.times import moment_at
+
+
+class Order(NamedTuple):
+    """When something was said. The message's number and the offset in it only break ties."""
+
+    said_at: int
+    message_no: int
+    start: int
+
+
+@dataclass(slots=True)
+class StoredMessage:
+    no: int
+    session_no: int
+    session: str
+    id: str
+    role: str
+    kind: str
+    speaker: str
+    speaker_id: str
+    said_at: int
+    utc_offset: int
+    dated: bool
+    circle: int
+    visibility: int
+    base_visibility: int
+    private_spans: list[list[int]]
+    job_id: int | None
+    note: dict[str, Any] | None
+    metadata: dict[str, Any]
+    content: str
+
+    @property
+    def at(self) -> datetime | None:
+        return moment_at(self.said_at, self.utc_offset) if self.dated else None
+
+    def evidence(self, start: int, end: int) -> Evidence:
+        return Evidence(
+            message_id=self.id,
+            session=self.session,
+            speaker=self.speaker,
+            at=self.at,
+            quote=self.content[start:end],
+            start=start,
+            end=end,
+            metadata=dict(self.metadata),
+        )
+
+    def visibility_at(self, start: int, end: int) -> int:
+        """How private these words are. The message as a whole is as private as its most private words."""
+        touched = any(low < end and start < high for low, high in self.private_spans)
+        return self.visibility if touched else self.base_visibility
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    message: StoredMessage
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Statement:
+    """One saying of a memory. Its visibility and circle already allow for every turn that it cites."""
+
+    id: str
+    memory_id: str
+    claim: Claim
+    passage: Passage
+    subject_no: int
+    visibility: int
+    circle: int
+    origin: str = "turn"
+    vote: bool = True
+    locked: bool = False
+    support: list[Passage] = field(default_factory=list)
+
+    @property
+    def order(self) -> Order:
+        return Order(self.passage.message.said_at, self.passage.message.no, self.passage.start)
+
+    def evidence(self) -> list[Evidence]:
+        return [cited.message.evidence(cited.start, cited.end) for cited in (self.passage, *self.support)]
+
+
+@dataclass(frozen=True, slots=True)
+class Retirement:
+    statement_id: str
+    successor_id: str | None  # None once the statement is forgotten
+    status: Status
+    order: Order
+    visibility: int
+    circle: int
+
+
+@dataclass(slots=True)
+class Dossier:
+    """Everything known of one memory, before the gate. A summary has `parts` instead of statements."""
+
+    id: str
+    pinned: bool = False
+    set_status: Status | None = None
+    set_at: int | None = None
+    upkept_at: int | None = None
+    summary_id: str | None = None
+    summary: str | None = None
+    statements: list[Statement] = field(default_factory=list)
+    retirements: list[Retirement] = field(default_factory=list)
+    parts: list["Dossier"] = field(default_factory=list)

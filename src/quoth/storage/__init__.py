@@ -1,0 +1,1 @@
+"""All of Quoth's SQL, for SQLite and PostgreSQL alike."""

@@ -1,0 +1,1 @@
+"""App syncs and the working memory made from them."""

@@ -1,0 +1,1 @@
+"""Pure functions on text. Nothing here does I/O or keeps state."""
