@@ -23,9 +23,8 @@ from quoth.text.clean import clean
 from quoth.text.secrets import redact_secrets
 from quoth.verify import fields, times, words
 from quoth.verify.grounds import Conversation, Grounds
+from quoth.verify.quotes import Source
 from quoth.verify.subjects import is_misattributed, subject_of
-
-__all__ = ["verify"]
 
 
 def verify(extraction: Extraction, window: Window) -> Verified:
@@ -42,6 +41,16 @@ def verify(extraction: Extraction, window: Window) -> Verified:
         words=list(filter(None, uses)),
         dropped=extraction.dropped + findings.count(None) + entities.count(None) + uses.count(None),
     )
+
+
+def borne_out(candidates: Sequence[Candidate], window: Window) -> list[Candidate]:
+    """The candidates that `verify` would keep."""
+    conversation = Conversation(window)
+    return [candidate for candidate in candidates if _finding(candidate, conversation)]
+
+
+def is_quoted(quote: str, turn: Turn) -> bool:
+    return Source(turn).find(quote) is not None
 
 
 def _finding(candidate: Candidate, conversation: Conversation) -> Finding | None:

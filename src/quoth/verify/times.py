@@ -20,6 +20,13 @@ def resolve(when: str | None, source: Source, start: int, end: int, *, is_due: b
     return _first_within(source, start, end, is_due)
 
 
+def named_in(turn: Turn, when: str, quote: str, *, is_due: bool) -> DateMention | None:
+    """The date that `when` names, if the turn bears it out."""
+    source = Source(turn)
+    span = source.find(quote)
+    return _named(when[:MAX_WHEN], source, *span, is_due) if span else None
+
+
 def start_of(day: date, turn: Turn) -> datetime:
     return datetime.combine(day, time(), turn.at.tzinfo if turn.at else UTC)
 

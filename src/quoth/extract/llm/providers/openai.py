@@ -1,0 +1,124 @@
+"""OpenAI's Chat Completions API, and servers that speak it (vLLM, llama.cpp), through OpenAI's SDK."""
+
+from functools import partial
+
+import httpx2
+import openai
+from pydantic import BaseModel, Field, ValidationError
+
+from quoth.errors import ProviderPausedError
+from quoth.extract.llm.providers import connection
+from quoth.extract.llm.providers.exchange import (
+    DISCONNECTED,
+    GARBLED,
+    TIMED_OUT,
+    Ending,
+    Fault,
+    Reply,
+    Request,
+    fault_of,
+)
+from quoth.settings import Settings
+
+DEFAULT_MODEL = "gpt-4.1-mini"
+KEY_VARIABLE = "OPENAI_API_KEY"
+OWN_SERVER = httpx2.URL("http://localhost:8000/v1")
+_PLAIN_HEADERS = frozenset({"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"})
+_ENDINGS: dict[str | None, Ending] = {"stop": "complete", "length": "cut_off", "content_filter": "refused"}
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class _Completion(BaseModel):
+    """The SDK builds its own types without checking them, so the part that is used is checked here."""
+
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class OpenAiProvider:
+    def __init__(self, settings: Settings) -> None:
+        self._is_hosted = settings.provider == "openai"
+        # With no name, vLLM answers with the model that it serves; llama.cpp always does.
+        self.model = settings.model or (DEFAULT_MODEL if self._is_hosted else "")
+        self._client = _hosted_client(settings) if self._is_hosted else _own_client(settings)
+
+    def send(self, request: Request) -> Reply | Fault:
+        try:
+            with connection.unlogged():
+                return _reply(_Completion.model_validate_json(self._post(request).content))
+        except openai.APIStatusError as error:
+            return fault_of(error.response, f"{KEY_VARIABLE} or QUOTH_API_KEY" if self._is_hosted else "QUOTH_API_KEY")
+        except openai.APIConnectionError as error:
+            return TIMED_OUT if isinstance(error, openai.APITimeoutError) else DISCONNECTED
+        except ValidationError:
+            return GARBLED
+
+    def _post(self, request: Request) -> httpx2.Response:
+        # OpenAI's reasoning models refuse `max_tokens` and `temperature`; other servers may know nothing else.
+        own = {"max_tokens": request.max_tokens, "temperature": 0, "chat_template_kwargs": {"enable_thinking": False}}
+        return self._client.chat.completions.with_raw_response.create(
+            model=self.model,
+            messages=[{"role": "system", "content": request.system}, {"role": "user", "content": request.data}],
+            response_format={
+                "type": "json_schema",
+                "json_schema": {"name": request.name, "schema": request.schema, "strict": True},
+            },
+            extra_body={"max_completion_tokens": request.max_tokens} if self._is_hosted else own,
+        ).http_response
+
+
+def _hosted_client(settings: Settings) -> openai.OpenAI:
+    key = connection.key(settings, KEY_VARIABLE)
+    if key is None:
+        raise ProviderPausedError(f"openai needs a key: set {KEY_VARIABLE} or QUOTH_API_KEY")
+    return openai.OpenAI(
+        api_key=key,
+        base_url=connection.address(settings),
+        timeout=settings.timeout,
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(follow_redirects=False),
+    )
+
+
+def _own_client(settings: Settings) -> openai.OpenAI:
+    url = connection.address(settings) or OWN_SERVER
+    hooks = {"request": [partial(_strip_headers, connection.key(settings))]}
+    return openai.OpenAI(
+        api_key="unused",
+        base_url=url.copy_with(path="/v1") if url.path == "/" else url,
+        timeout=settings.timeout,
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks),
+    )
+
+
+def _strip_headers(key: str | None, request: httpx2.Request) -> None:
+    """The SDK adds whatever `OPENAI_*` variables hold, none of which is meant for someone's own server."""
+    for name in set(request.headers) - _PLAIN_HEADERS:
+        del request.headers[name]
+    if key:
+        request.headers["authorization"] = f"Bearer {key}"
+
+
+def _reply(completion: _Completion) -> Reply:
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    return Reply(
+        text=choice.message.content or "",
+        ending="refused" if choice.message.refusal else _ENDINGS.get(choice.finish_reason, "invalid"),
+        input_tokens=usage.prompt_tokens,
+        output_tokens=usage.completion_tokens,
+    )
