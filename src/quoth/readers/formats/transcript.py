@@ -1,0 +1,143 @@
+"""Plain transcripts: `Name: text`, perhaps in Markdown, perhaps with a time before or after the name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
+from quoth.readers.decoding import Text, split_lines
+from quoth.readers.recordings import OFFSET, meeting, seconds
+from quoth.readers.roles import identify, respell, role_of, unspoken
+from quoth.readers.speakers import is_field, is_name
+from quoth.readers.times import CLOCK, NUMERIC_DATE, Calendar
+
+NAME = "transcript"
+
+_TITLE_LINES = 12
+_EARLIEST_CLOCK = 300  # seconds: a first stamp below 5:00 counts from the start of a recording
+_PROSE = (".txt", ".text", ".md", ".markdown", ".log", "")
+_STAMP = rf"{NUMERIC_DATE}(?:[T, ]{{1,2}}{CLOCK}(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?|{OFFSET}(?: ?[ap]m)?"
+_LABELLED = re.compile(
+    rf"\s{{0,8}}(?:[-*] |#{{1,4}} )?(?:[\[(]?(?P<before>{_STAMP})[\])]?\s{{1,4}}(?:[-–] )?)?"
+    rf"(?:\*\*|__)?(?P<name>[^:：*\s][^:：*]{{0,59}}?)(?:\*\*|__)?(?: ?[\[(](?P<after>{_STAMP})[\])])?"
+    r"(?:\*\*|__)?\s?(?::(?:\*\*|__)?(?![/\d:])|：)\s*+",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(rf"(?P<name>[^:\s][^:]{{0,59}}?)(?:\s{{2,8}}|\t| (?=[\[(]))[\[(]?(?P<after>{OFFSET})[\])]?$")
+_OFFSET = re.compile(OFFSET)
+_DATE_FIELD = re.compile(r"\W{0,4}date\W{0,3}:\W{0,3}(.+)", re.IGNORECASE)
+
+
+@dataclass
+class _Line:
+    """A line, and the label that it may open with."""
+
+    number: int
+    whole: str
+    name: str = ""
+    stamp: str = ""
+    words: str = ""
+
+
+def recognises(text: Text) -> bool:
+    """Settings and notes also have `word: text` lines, so a file that was only found must show more."""
+    lines = [line for line in _labelled(split_lines(text.head)) if line.whole]
+    spoken = [line for line in lines if is_name(line.name)]
+    if not spoken or lines.index(spoken[0]) >= _TITLE_LINES or not any(line.words or line.stamp for line in spoken):
+        return False
+    speakers = Counter(line.name.lower() for line in spoken)
+    if {"user", "assistant"} <= set(map(role_of, speakers)) and text.source.path.suffix.lower() in _PROSE:
+        return True
+    fields = sum(is_field(line.name) for line in lines[lines.index(spoken[0]) :])
+    wordy = sum(" " in line.words or not line.words.isascii() or line.name[0].isupper() for line in spoken)
+    if fields * 2 >= len(spoken) or wordy * 2 < len(spoken) or len(spoken) * 8 < len(lines):
+        return False
+    taking_turns = 1 < len(speakers) < len(spoken)
+    if text.source.path.suffix.lower() not in _PROSE:
+        return text.source.asked and taking_turns and text.source.path.suffix.lower() not in (".yaml", ".yml", ".py")
+    dense = len(spoken) * 2 > len(lines)
+    return taking_turns or (dense and (text.source.asked or (len(speakers) > 1 and len(spoken) == len(lines))))
+
+
+def _labelled(lines: list[str]) -> list[_Line]:
+    """Code between fences has no labels, unless the fence is around the whole transcript."""
+    filled = [number for number, line in enumerate(lines) if line]
+    if filled and lines[filled[0]].startswith("```") and lines[filled[-1]] == "```":
+        lines = ["" if number in (filled[0], filled[-1]) else line for number, line in enumerate(lines)]
+    parsed, fenced = [], False
+    for number, line in enumerate(lines, 1):
+        found = _HEADING.match(line) or _LABELLED.match(line)
+        if found and (not fenced or role_of(found["name"]) in ("user", "assistant")):
+            stamp = found["after"] or found.groupdict().get("before") or ""
+            parsed.append(_Line(number, line, found["name"].strip(), stamp, line[found.end() :]))
+        else:
+            parsed.append(_Line(number, line))
+        fenced ^= line.count("```") % 2 == 1
+    return parsed
+
+
+def read(text: Text, reading: Reading) -> Iterator[Conversation]:
+    lines = _labelled(text.lines())
+    speakers = _speakers(lines)
+    blocks: list[list[_Line]] = [[]]
+    for line in lines:
+        if line.name in speakers:
+            blocks.append([])
+        blocks[-1].append(line)
+    title, *spoken = blocks
+    first = spoken[0][0].stamp if spoken else ""
+    recorded = bool(_OFFSET.fullmatch(first)) and seconds(first) < _EARLIEST_CLOCK
+    start = reading.options.date or _date_in(title, reading)
+    turns = list(_turns(spoken, None if recorded else start, recorded, reading))
+    respell(turns)
+    return meeting(turns, reading, start) if recorded else reading.conversation("chat", turns, named=False)
+
+
+def _speakers(lines: list[_Line]) -> set[str]:
+    """The labels that open a turn. The rest, such as "Pros:" in a reply, are part of one."""
+    labelled = [line for line in lines if is_name(line.name)]
+    names = {line.name for line in labelled}
+    if {"user", "assistant"} <= set(map(role_of, names)):
+        return {name for name in names if role_of(name)}
+    if sum(bool(line.stamp) for line in labelled) * 2 > len(labelled):
+        stamped = {line.name for line in labelled if line.stamp}
+        return {name for name in names if name in stamped}
+    capitalised = {name.lower() for name in names if not name.islower()}
+    if sum(line.name.islower() for line in labelled) * 4 < len(labelled):
+        return {name for name in names if name.lower() in capitalised or role_of(name)}
+    return names
+
+
+def _date_in(title: list[_Line], reading: Reading) -> datetime | None:
+    for line in title:
+        if field := _DATE_FIELD.match(line.whole):
+            try:
+                at = Calendar([field[1]], reading.options.date_order).read(field[1])
+            except BrokenRecordError:
+                return None
+            return at if isinstance(at, datetime) else None
+    return None
+
+
+def _turns(blocks: list[list[_Line]], day: datetime | None, recorded: bool, reading: Reading) -> Iterator[Turn]:
+    calendar = Calendar((block[0].stamp for block in blocks), reading.options.date_order)
+    at: datetime | float | None = day
+    offset = 0.0
+    for first, *rest in blocks:
+        role, name = identify("", first.name)
+        if reason := unspoken(role):
+            reading.report.skip(reason)
+            continue
+        content = "\n".join([first.words, *(line.whole for line in rest)])
+        turn = Turn(place=f"line {first.number}", role=role, name=name, content=content)
+        with reading.record(turn.place):
+            if recorded:
+                offset = turn.metadata["offset"] = seconds(first.stamp) if _OFFSET.fullmatch(first.stamp) else offset
+            elif not _OFFSET.match(first.stamp):
+                at = calendar.read(first.stamp) or at
+            elif day:
+                at = calendar.read(f"{day:%Y-%m-%d} {first.stamp}{day:%z}")
+            turn.at = at
+            yield turn
