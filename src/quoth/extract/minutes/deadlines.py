@@ -1,0 +1,55 @@
+"""When a task is due."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from quoth.extract.minutes.points import Point
+from quoth.records.extraction import Turn
+from quoth.text.dates import DateMention, find_dates, mentions_time
+
+_DUE = re.compile(
+    r"(?:\b(?:by|before|until|due|no later than|ahead of)(?: (?:the )?(?:end|close) of| eod| noon)?(?: the)?) $", re.I
+)
+_ON = re.compile(r"(?:\b(?:on|first thing|later|early|at the|in) )?$", re.I)
+_NOT_DUE = re.compile(r"\b(?:to|from|of|since|about|not|cannot do|away|off|out|last) (?:the |on |until )?$", re.I)
+_BOOKED_FOR = re.compile(r"\bfor (?:the )?$", re.I)
+
+
+def deadline_of(task: Point, turns: Sequence[Turn]) -> date | None:
+    """The last word on it counts, so that "Sure, but Monday" moves a request's Friday."""
+    for line in reversed([task.move.line, *task.dated_by]):
+        if due := _due(line.text, turns[line.turn].at):
+            return due.last
+    return None
+
+
+def without_deadline(text: str, at: datetime | None) -> str:
+    due = _due(text, at) if at else None
+    if due is None or _BOOKED_FOR.search(text, 0, due.start) or text[due.end :].startswith("'s"):
+        return text
+    lead = _DUE.search(text, 0, due.start) or _ON.search(text, 0, due.start)
+    rest = text[due.end :]
+    if not lead or (rest and not re.match(r"[,.:]| (?:and|so|if|to|at the latest)\b", rest)):
+        return text
+    return (text[: lead.start()].rstrip(" ,") + rest.removeprefix(" at the latest")).strip() or text
+
+
+def _due(text: str, at: datetime | None) -> DateMention | None:
+    if not mentions_time(text):
+        return None
+    ahead = [found for found in find_dates(text, at, "future") if at is None or found.last >= at.date()]
+    if named := [found for found in ahead if _DUE.search(text, 0, found.start) and not _is_ruled_out(text, found)]:
+        return named[-1]
+    return next(
+        (
+            found
+            for found in reversed(ahead)
+            if not _NOT_DUE.search(text, 0, found.start) and not text[found.end :].startswith("'s")
+        ),
+        None,
+    )
+
+
+def _is_ruled_out(text: str, found: DateMention) -> bool:
+    return text[: found.start].endswith("not by ")

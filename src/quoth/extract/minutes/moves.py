@@ -1,0 +1,125 @@
+"""What a line does in the conversation: how it answers the last speaker, and what it puts forward."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from quoth.extract.minutes import phrases
+from quoth.extract.minutes.forms import Act, Phrase, match_form
+from quoth.extract.minutes.lines import Line
+from quoth.extract.minutes.people import People
+
+# "Good plan" agrees; "yes" and "okay" only answer the last thing said; "too slow" is a doubt and "no" a refusal.
+Stance = Literal["no", "agree", "yes", "nod", "doubt"]
+
+_OPENERS = {
+    "agree": phrases.AGREE,
+    "yes": phrases.YES,
+    "no": phrases.NO,
+    "nod": phrases.NOD,
+    "changes": phrases.SECOND_THOUGHT,
+    "recaps": phrases.RECAP,
+    "aside": phrases.ASIDE,
+}
+_ASKS = re.compile(
+    r"(?:(?:who|what|when|where|why|which|how)(?: \w+){0,2} (?:is|are|do|does|did|will|would|should|can)"
+    r"|(?:do|does|did|is|are|has|have|should) (?:we|you|they|anyone|there))\b[^.!]*$",
+    re.I,
+)
+_CONTRAST = re.compile(r"\b(?:but|still|though|however|rather|instead|prefer|better|disagree)\b", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """`body` is the line without its opening words and form of address. `to` is who is addressed or made owner."""
+
+    line: Line
+    body: str
+    act: Act = "say"
+    phrase: Phrase = Phrase("", "clause")  # noqa: RUF009  (a phrase is immutable)
+    stance: Stance | None = None
+    to: str | None = None
+    changes: bool = False
+    recaps: bool = False
+
+    @property
+    def speaker(self) -> str:
+        return self.line.speaker
+
+    @property
+    def assents(self) -> bool:
+        return self.stance in ("agree", "yes", "nod")
+
+    @property
+    def dissents(self) -> bool:
+        return self.stance in ("no", "doubt")
+
+    @property
+    def contrasts(self) -> bool:
+        return bool(_CONTRAST.search(self.line.text))
+
+    @property
+    def asks(self) -> bool:
+        return "?" in self.body[-3:] or bool(_ASKS.match(self.body))
+
+
+def read_move(line: Line, people: People) -> Move:
+    body, opened, addressee = _open(line.text, people)
+    stance: Stance | None = next((stance for stance in get_args(Stance) if stance in opened), None)
+    changes = "changes" in opened or bool(phrases.CHANGE.search(body))
+    move = Move(line, body, "say", Phrase(body, "clause"), stance, addressee, changes, "recaps" in opened)
+    move = _with_act(move, people)
+    return replace(move, stance="doubt") if _doubts(move) else move
+
+
+def _open(text: str, people: People) -> tuple[str, set[str], str | None]:
+    """Peels "Okay, so, Ben," off the front."""
+    opened: set[str] = set()
+    text, addressee = people.addressed_last(text)
+    while text:
+        for kind, pattern in _OPENERS.items():
+            if found := pattern.match(text):
+                opened.add(kind)
+                text = text[found.end() :]
+                break
+        else:
+            text, named = people.addressed_first(text)
+            if named is None:
+                break
+            addressee = named
+    return text, opened, addressee
+
+
+def _with_act(move: Move, people: People) -> Move:
+    body = move.body
+    if not any(map(str.isalnum, body)):
+        return replace(move, body="")
+    if phrases.POLL.match(body):
+        return replace(move, act="poll")
+    if phrases.PARKING.search(body):
+        return replace(move, act="park")
+    if phrases.HOUSEKEEPING.search(body) and len(move.line.words) < 6:
+        return replace(move, act="chat")
+    if found := match_form(body, move.to, people):
+        act, phrase, owner = found
+        if act in ("commit", "assign") and phrases.HEDGE.search(body):
+            return move
+        return replace(move, act=act, phrase=phrase, to=owner or move.to)
+    if move.asks:
+        return replace(move, act="ask")
+    if phrases.RETRACTION.search(body):
+        return replace(move, act="retract")
+    if (lesson := phrases.LESSON.search(body)) and len(learnt := body[lesson.end() :].strip(" ,:")) > 12:
+        return replace(move, act="learn", phrase=Phrase(learnt, "clause"))
+    if phrases.IGNORANCE.search(body) and not phrases.OBJECTION.search(body):
+        return replace(move, act="shrug")
+    return move
+
+
+def _doubts(move: Move) -> bool:
+    if move.act not in ("say", "opine") or move.stance == "no":
+        return False
+    objects = bool(phrases.OBJECTION.search(move.body))
+    if move.assents:
+        return objects or (move.act == "opine" and move.contrasts)
+    return objects
