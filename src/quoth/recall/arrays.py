@@ -1,0 +1,86 @@
+"""Growing containers for the index. None changes what a reader has already taken from it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+ROW_BITS = np.uint64(32)
+ROW_MASK = np.uint64(0xFFFFFFFF)
+
+
+class Table:
+    """An array that is only ever appended to."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self._buffer: Array = np.empty(0, dtype)
+        self.rows: Array = self._buffer
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def extend(self, rows: Array) -> None:
+        used, needed = len(self.rows), len(self.rows) + len(rows)
+        if needed > len(self._buffer):
+            # Pages that are never written cost no memory, so room to spare is free.
+            self._buffer = np.empty((2 * needed, *rows.shape[1:]), self._buffer.dtype)
+            if used:
+                self._buffer[:used] = self.rows
+        self._buffer[used:needed] = rows
+        self.rows = self._buffer[:needed]
+
+    def append(self, count: int, **columns: Any) -> Array:
+        """Add records by column, and give their row numbers."""
+        records = np.zeros(count, self._buffer.dtype)
+        for name, values in columns.items():
+            records[name] = values
+        self.extend(records)
+        return np.arange(len(self) - count, len(self))
+
+
+class Codes:
+    """A small number for each distinct string."""
+
+    def __init__(self) -> None:
+        self.values: list[str] = []
+        self._codes: dict[str, int] = {}
+
+    def find(self, value: str) -> int | None:
+        return self._codes.get(value)
+
+    def encode(self, values: Sequence[str]) -> list[int]:
+        for value in dict.fromkeys(values):
+            if value not in self._codes:
+                self._codes[value] = len(self.values)
+                self.values.append(value)
+        return [self._codes[value] for value in values]
+
+
+class Postings:
+    """Where each term occurs, as sorted runs of (term, row) pairs. Like-sized runs merge, so adding stays cheap."""
+
+    def __init__(self, runs: tuple[Array, ...] = ()) -> None:
+        self._runs = runs
+
+    def plus(self, rows: Array, blobs: Iterable[bytes], lengths: Array) -> "Postings":
+        ids = np.frombuffer(b"".join(blobs), "<u4").astype(np.uint64)
+        run, runs = np.sort(ids << ROW_BITS | np.repeat(rows, lengths).astype(np.uint64)), self._runs
+        while runs and len(runs[-1]) <= max(4 * len(run), 50_000):
+            run, runs = np.sort(np.concatenate([runs[-1], run]), kind="stable"), runs[:-1]
+        return Postings((*runs, run))
+
+    def find(self, ids: Sequence[int]) -> tuple[Array, Array]:
+        """Every occurrence of these terms: which of them it is, and in which row."""
+        lows = np.array(ids, np.uint64) << ROW_BITS
+        found = [
+            run[start:end]
+            for run in self._runs
+            for start, end in zip(
+                run.searchsorted(lows).tolist(), run.searchsorted(lows | ROW_MASK).tolist(), strict=True
+            )
+        ]
+        which = np.repeat(np.arange(len(found)) % max(len(ids), 1), [len(part) for part in found])
+        return which, (np.concatenate([lows[:0], *found]) & ROW_MASK).astype(np.intp)

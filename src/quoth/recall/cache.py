@@ -1,0 +1,73 @@
+"""What a process keeps of the spaces that it has searched."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable
+
+from sqlalchemy import Connection
+
+from quoth.recall.index import SpaceIndex
+from quoth.recall.ranking import Ranker
+from quoth.recall.request import Query, Scope
+from quoth.recall.shelf import CAPACITY, Shelf
+from quoth.recall.view import View, view_key
+
+MAX_SPACES = 256
+MAX_BYTES = 400_000_000  # the space in use is kept whatever its size
+MAX_VIEWS = 4
+
+
+class SpaceCache:
+    """The lock covers catching up and taking a view. Searches of a view then run side by side."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._index: SpaceIndex | None = None
+        self._rankers: OrderedDict[Hashable, Ranker] = OrderedDict()
+        self._shelf: Shelf | None = None
+        self.size = 0
+
+    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Shelf]:
+        with self._lock:
+            index, key = self._current(conn, scope), view_key(scope.gate, query)
+            ranker = self._rankers.pop(key, None) or Ranker(View(index, scope.gate, query))
+            self._rankers[key] = ranker
+            if len(self._rankers) > MAX_VIEWS:
+                self._rankers.popitem(last=False)
+            if self._shelf is None or self._shelf.revision != scope.space.counter or self._shelf.size > CAPACITY:
+                self._shelf = Shelf(scope.space.id, scope.space.counter)
+            self.size = index.size + 3 * self._shelf.size + sum(kept.size for kept in self._rankers.values())
+            return ranker, self._shelf
+
+    def _current(self, conn: Connection, scope: Scope) -> SpaceIndex:
+        # The index is put back only once it is whole, so a read that fails halfway leads to a fresh load.
+        index, self._index = self._index, None
+        if index is None or not index.serves(scope.space):
+            index, self._shelf = SpaceIndex(scope.space), None
+        if index.revision < scope.space.counter:
+            self._rankers.clear()
+            index.catch_up(conn, scope.space)
+        self._index = index
+        return index
+
+
+class SpaceCaches:
+    """The most recently searched spaces, within a bound on their number and their size."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._spaces: OrderedDict[int, SpaceCache] = OrderedDict()
+
+    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Shelf]:
+        with self._lock:
+            cache = self._spaces[scope.space.id] = self._spaces.pop(scope.space.id, None) or SpaceCache()
+        opened = cache.open(conn, scope, query)
+        with self._lock:
+            size = sum(kept.size for kept in self._spaces.values())
+            while len(self._spaces) > MAX_SPACES or (size > MAX_BYTES and len(self._spaces) > 1):
+                size -= self._spaces.popitem(last=False)[1].size
+        return opened
+
+    def drop(self, space_id: int) -> None:
+        with self._lock:
+            self._spaces.pop(space_id, None)

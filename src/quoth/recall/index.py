@@ -1,0 +1,156 @@
+"""One space's messages and statements as arrays, kept current through the store's change feed.
+
+A turn is a message. It has texts: its own content, and each statement made in it. A text is what the gate admits
+or refuses, and what has terms. It has passages, which have vectors: a message's sentences, or a statement whole.
+A changed message is appended anew and its old turn is marked dead, so nothing moves under a running search.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sqlalchemy import Connection
+
+from quoth.recall.arrays import Array, Codes, Postings, Table
+from quoth.recall.metadata import MetadataCodes
+from quoth.recall.traits import OPENING, traits_of
+from quoth.records.times import DAY, SECOND
+from quoth.storage.index import Rows, changed_messages, changed_statements
+from quoth.storage.messages import SEARCHED_KINDS
+from quoth.storage.spaces import SpaceRow
+
+NONE = -1
+UNREAD = 255
+QUESTION_MARKS = frozenset("?？؟")
+DEAD_TURNS_TOLERATED = 1000
+BYTES_BESIDE_A_TURN = 1000
+
+_TURN = [
+    *((name, np.int64) for name in ("no", "session", "said_at")),
+    *((name, np.int32) for name in ("day", "speaker", "speaker_id", "metadata")),
+    *((name, np.bool_) for name in ("dated", "assistant", "live")),
+    ("traits", np.uint8),
+]
+_TEXT = [
+    ("circle", np.int64),
+    *((name, np.int32) for name in ("turn", "visibility", "memory", "subject", "length", "start", "end")),
+]
+_PASSAGE = [("text", np.int32), ("start", np.int32), ("end", np.int32), ("asks", np.bool_)]
+
+
+class SpaceIndex:
+    def __init__(self, space: SpaceRow) -> None:
+        self._origin = (space.secret, space.epoch)
+        self._turn_of: dict[int, int] = {}
+        self._openings: list[str] = []
+        self.revision = NONE
+        self.turns, self.texts, self.passages = Table(_TURN), Table(_TEXT), Table(_PASSAGE)
+        self.vectors, self.signs = Table(np.int8), Table(np.uint64)
+        self.postings = Postings()
+        self.names, self.memories, self.metadata = Codes(), Codes(), MetadataCodes()
+        self.dimensions = 0
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds."""
+        return self.vectors.rows.nbytes + BYTES_BESIDE_A_TURN * len(self.turns)
+
+    def serves(self, space: SpaceRow) -> bool:
+        """False once rows were deleted, or once most of the index is dead weight."""
+        live = len(self._turn_of)
+        return self._origin == (space.secret, space.epoch) and len(self.turns) <= 2 * live + DEAD_TURNS_TOLERATED
+
+    def catch_up(self, conn: Connection, space: SpaceRow) -> None:
+        for rows in changed_messages(conn, space.id, self.revision):
+            self._add_messages(rows)
+        for rows in changed_statements(conn, space.id, self.revision):
+            self._add_statements(rows)
+        self.revision = space.counter
+
+    def traits(self, turns: Array) -> Array:
+        """Read from the words when a turn first becomes a candidate, which keeps a cold load short."""
+        column = self.turns.rows["traits"]
+        found: Array = column[turns]
+        unread = found == UNREAD
+        found[unread] = column[turns[unread]] = [traits_of(self._openings[turn]) for turn in turns[unread].tolist()]
+        return found
+
+    def _add_messages(self, rows: Rows) -> None:
+        replaced = [self._turn_of.pop(row[0]) for row in rows if row[0] in self._turn_of]
+        self.turns.rows["live"][replaced] = False
+        if not (rows := [row for row in rows if row[1] in SEARCHED_KINDS]):
+            return
+        nos, _, sessions, said_at, offsets, dated, roles, speakers, speaker_ids, *rest = zip(*rows, strict=True)
+        visibility, circles, metadata, contents, terms, spans, vectors = rest
+        turns = self.turns.append(
+            len(rows),
+            no=nos,
+            session=sessions,
+            said_at=said_at,
+            day=(np.array(said_at) + np.array(offsets) * SECOND) // DAY,
+            dated=dated,
+            assistant=[role == "assistant" for role in roles],
+            speaker=self.names.encode(speakers),
+            speaker_id=self.names.encode(speaker_ids),
+            metadata=self.metadata.encode(metadata),
+            live=True,
+            traits=UNREAD,
+        )
+        self._turn_of.update(zip(nos, turns.tolist(), strict=True))
+        self._openings += [content[:OPENING] for content in contents]
+        texts = self._add_texts(terms, turn=turns, visibility=visibility, circle=circles, memory=NONE, subject=NONE)
+        self._add_sentences(texts, contents, spans, vectors)
+
+    def _add_sentences(
+        self, texts: Array, contents: Sequence[str], spans: Sequence[bytes | None], vectors: Sequence[bytes]
+    ) -> None:
+        counts = [len(blob) // 12 if blob else 0 for blob in spans]
+        kept = [at for at, count in enumerate(counts) if self._fits(vectors[at], count)]
+        owners = np.repeat(kept, [counts[at] for at in kept]).astype(np.intp)
+        starts, ends, _ = np.frombuffer(b"".join(spans[at] or b"" for at in kept), "<u4").reshape(-1, 3).T
+        last_marks = (contents[at][end - 1 : end] for at, end in zip(owners.tolist(), ends.tolist(), strict=True))
+        asks = [mark in QUESTION_MARKS for mark in last_marks]
+        self.passages.append(len(owners), text=texts[owners], start=starts, end=ends, asks=asks)
+        self._add_vectors([vectors[at] for at in kept])
+
+    def _add_statements(self, rows: Rows) -> None:
+        if not (rows := [row for row in rows if row[0] in self._turn_of]):
+            return
+        nos, memories, starts, ends, visibility, circles, subjects, terms, vectors = zip(*rows, strict=True)
+        texts = self._add_texts(
+            terms,
+            turn=[self._turn_of[no] for no in nos],
+            visibility=visibility,
+            circle=circles,
+            memory=self.memories.encode(memories),
+            subject=self.names.encode(subjects),
+            start=starts,
+            end=ends,
+        )
+        kept = [at for at, vector in enumerate(vectors) if self._fits(vector, 1)]
+        self.passages.append(len(kept), text=texts[kept], start=np.take(starts, kept), end=np.take(ends, kept))
+        self._add_vectors([vectors[at] for at in kept])
+
+    def _add_texts(self, terms: Sequence[bytes], **columns: object) -> Array:
+        lengths = np.array([len(blob) for blob in terms]) // 4
+        texts = self.texts.append(len(terms), length=lengths, **columns)
+        self.postings = self.postings.plus(texts, terms, lengths)
+        return texts
+
+    def _fits(self, packed: bytes | None, count: int) -> bool:
+        """The first vectors set the width. Any of another encoder's width leave their text to its keywords."""
+        if not packed or not count:
+            return False
+        self.dimensions = self.dimensions or len(packed) // count
+        return len(packed) == count * self.dimensions
+
+    def _add_vectors(self, packed: list[bytes]) -> None:
+        if packed:
+            rows = np.frombuffer(b"".join(packed), np.int8).reshape(-1, self.dimensions)
+            self.vectors.extend(rows)
+            self.signs.extend(signs_of(rows))
+
+
+def signs_of(vectors: Array) -> Array:
+    """A bit for each dimension. Vectors that point the same way differ in few of them."""
+    bits = np.packbits(vectors > 0, axis=1)
+    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)

@@ -1,0 +1,84 @@
+"""One question put to one view: a score for each turn of its field, and which turns are relevant at all."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from quoth.recall import floor, signals
+from quoth.recall.arrays import Array
+from quoth.recall.field import Field
+from quoth.recall.keywords import Keywords
+from quoth.recall.question import Question
+from quoth.recall.shortlist import shortlist
+from quoth.recall.view import View
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+LARGEST_FIELD = 14_000  # turns and passages together; a larger view is ranked in two stages
+HALF_TRUST = 40  # the number of turns at which circumstantial signals count half
+
+
+@cache
+def weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+
+
+class Ranker:
+    """Ranks within one view, and keeps its field if that is small enough to be scored whole."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._whole: tuple[Field, signals.Signals] | None = None
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds."""
+        return 200 * len(self.view) + (4 * self.view.vectors[: self.view.passage_count].size if self._whole else 0)
+
+    def rank(self, question: Question, vector: Array | None, background: float, wanted: int) -> "Ranking":
+        view = self.view
+        keywords = Keywords(view, question.terms)
+        if len(view) + view.passage_count > LARGEST_FIELD:
+            field = Field(view, shortlist(view, question, keywords, vector, wanted))
+            return Ranking(field, signals.manner_signals(field), question, keywords, vector, background)
+        if self._whole is None:
+            field = Field(view, np.arange(len(view)))
+            self._whole = field, signals.manner_signals(field)
+        return Ranking(*self._whole, question, keywords, vector, background)
+
+
+class Ranking:
+    def __init__(
+        self,
+        field: Field,
+        manner: signals.Signals,
+        question: Question,
+        keywords: Keywords,
+        vector: Array | None,
+        background: float,
+    ) -> None:
+        self.field, self.question = field, question
+        self.term_weights = dict(zip(keywords.terms, keywords.weights.tolist(), strict=True))
+        counts = signals.term_counts(field, keywords)
+        coverage = keywords.shares @ (counts > 0)
+        likeness = field.likeness(vector)
+        self.cosines = None if likeness is None else (likeness.plain - background) / (1 - background)
+        self.signals = {
+            **manner,
+            **signals.word_signals(field, keywords, counts),
+            **signals.meaning_signals(field, likeness, coverage),
+            **signals.request_signals(field, question),
+        }
+        self.support = floor.support(field, None if self.cosines is None else field.best(self.cosines), coverage)
+        self.relevant = floor.relevant(field, question, self.support, self.signals)
+        self.scores = self.emphasis() @ np.array(list(self.signals.values()), np.float64)
+
+    def emphasis(self) -> Array:
+        trust = len(self.field.view) / (len(self.field.view) + HALF_TRUST)
+        return np.array([weights()[name] * (trust if name in signals.CIRCUMSTANTIAL else 1) for name in self.signals])
+
+    def order(self) -> list[int]:
+        """The relevant slots, best first. Of two that score alike, the later one leads."""
+        slots = np.flatnonzero(self.relevant)[::-1]
+        return list(slots[np.argsort(-self.scores[slots].round(5), kind="stable")].tolist())

@@ -1,0 +1,98 @@
+"""The one way in to recall."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from quoth import timeline
+from quoth.encoder import Encoder
+from quoth.errors import EncoderError
+from quoth.recall.cache import SpaceCaches
+from quoth.recall.context import context_block
+from quoth.recall.floor import background_cosine
+from quoth.recall.hits import hit_of
+from quoth.recall.question import read_question, shortened
+from quoth.recall.ranking import Ranking
+from quoth.recall.reader import Finding, Reader
+from quoth.recall.request import Query, Scope
+from quoth.recall.shelf import Shelf
+from quoth.records import Hit, Memory
+from quoth.records.extraction import Vector
+
+Section = Callable[[str, "Vector | None"], str]
+
+
+class Recaller:
+    """One serves a whole store, from any number of threads."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._spaces = SpaceCaches()
+
+    def recall(self, conn: Connection, scopes: Sequence[Scope], query: Query) -> list[Hit]:
+        return [hit_of(finding) for finding in self._findings(conn, scopes, query, _Vectors(self._encoder))]
+
+    def context(
+        self, conn: Connection, scopes: Sequence[Scope], query: Query, budget: int, extra: Section | None = None
+    ) -> str:
+        """`extra` is given the query and its vector, and returns a titled section or ""."""
+        vectors, text = _Vectors(self._encoder), shortened(query.text)
+        findings = self._findings(conn, scopes, query, vectors)
+        pinned = [memory for scope in _distinct(scopes) for memory in self._pinned(conn, scope, query)]
+        return context_block(pinned, findings, extra(text, vectors[text]) if extra else "", budget)
+
+    def drop(self, space_id: int) -> None:
+        """Let go of all that is held of a space."""
+        self._spaces.drop(space_id)
+
+    def rankings(
+        self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors | None" = None
+    ) -> Iterator[tuple[Scope, Shelf, Ranking]]:
+        vectors = _Vectors(self._encoder) if vectors is None else vectors
+        for scope in _distinct(scopes):
+            ranker, shelf = self._spaces.open(conn, scope, query)
+            if len(ranker.view):
+                question = read_question(query, ranker.view.speakers)
+                vector = vectors[question.text] if ranker.view.passage_count else None
+                yield scope, shelf, ranker.rank(question, vector, 0 if vector is None else self._background, query.k)
+
+    def _findings(self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors") -> list[Finding]:
+        if query.k < 1:
+            return []
+        found = [
+            finding
+            for scope, shelf, ranking in self.rankings(conn, scopes, query, vectors)
+            for finding in Reader(conn, scope, query, shelf, ranking).findings(query.k)
+        ]
+        return sorted(found, key=lambda finding: -finding.score)[: query.k]
+
+    def _pinned(self, conn: Connection, scope: Scope, query: Query) -> Iterator[Memory]:
+        ranker, shelf = self._spaces.open(conn, scope, query)
+        for dossier in shelf.pinned(conn):
+            memory = timeline.project(dossier, scope.gate, scope.space.name, query.as_of_micros)
+            in_view = (len(ranker.view.positions_stating(part.id)) for part in dossier.parts or [dossier])
+            if memory and memory.status in ("active", "consolidated") and any(in_view):
+                yield memory
+
+    @cached_property
+    def _background(self) -> float:
+        return background_cosine(self._encoder)
+
+
+class _Vectors(dict[str, "Vector | None"]):
+    """The vectors of one call's texts. Without an encoder there are none, and keywords do the work."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    def __missing__(self, text: str) -> "Vector | None":
+        try:
+            self[text] = self._encoder.encode([text])[0] if any(map(str.isalnum, text)) else None
+        except EncoderError:
+            self[text] = None
+        return self[text]
+
+
+def _distinct(scopes: Sequence[Scope]) -> list[Scope]:
+    return list({scope.space.id: scope for scope in scopes}.values())

@@ -1,0 +1,131 @@
+"""What speaks for each turn of a field as the answer to a question. `weights.json` says how loudly."""
+
+import numpy as np
+
+from quoth.recall import traits
+from quoth.recall.arrays import Array
+from quoth.recall.field import Field, Likeness, summed
+from quoth.recall.index import NONE
+from quoth.recall.keywords import Keywords, saturated
+from quoth.recall.question import Period, Question
+from quoth.text.terms import term_id
+
+Signals = dict[str, Array]
+
+# Signals of a turn's surroundings and manner. They count in full only in a real body of conversation.
+CIRCUMSTANTIAL = frozenset(
+    """meaning_around meaning_of_sitting words_before words_around words_of_sitting first_mention
+    opens_sitting length has_time has_name first_person asks ends_asking""".split()
+)
+COSINE_OF_A_FULL_MATCH = 0.6  # stands in for the vectors of a turn that has none yet
+DAYS_TOLD_AFTER, DAYS_TOLD_BEFORE = 10, 5  # people tell of a day soon after it, and less often ahead of it
+DAYS_IN_YEAR = 365.2425
+RECENCY_DAYS = 60
+MENTION = 0.7  # being spoken of in a group, beside speaking
+
+
+def term_counts(field: Field, keywords: Keywords) -> Array:
+    """How often each term is in each turn."""
+    counts = np.zeros((len(keywords.terms), len(field) + 1))
+    counts[keywords.term, field.slot_of[keywords.position]] = keywords.count
+    return counts[:, :-1]
+
+
+def word_signals(field: Field, keywords: Keywords, counts: Array) -> Signals:
+    weights = keywords.weights
+    before = np.zeros_like(counts)
+    before[:, 1:] = np.cumsum(counts[:, :-1], axis=1)
+    is_first = (counts > 0) & (before == before.take(field.sittings.searchsorted(field.sittings), axis=1))
+    return {
+        "words": weights @ saturated(counts, field.lengths),
+        "words_before": weights @ saturated(summed(counts, field.back), field.back.length),
+        "words_around": weights @ saturated(summed(counts, field.wide), field.wide.length),
+        "words_of_sitting": keywords.sitting_scores()[field.sittings],
+        "first_mention": weights @ is_first,
+    }
+
+
+def meaning_signals(field: Field, likeness: Likeness | None, coverage: Array) -> Signals:
+    guess = COSINE_OF_A_FULL_MATCH * coverage
+    if likeness is None:
+        return {"meaning_told": guess, "meaning_whole": guess}
+    asks = field.passages["asks"]
+    told, asked = field.best(likeness.centred * ~asks), field.best(likeness.centred * asks)
+    told, whole = np.where(field.encoded, told, guess), np.where(field.encoded, likeness.pooled, guess)
+    of_sitting = np.zeros(int(field.sittings[-1]) + 1)
+    np.maximum.at(of_sitting, field.sittings, whole)
+    return {
+        "meaning_told": told,
+        "meaning_best": np.maximum(told, asked),
+        "meaning_whole": whole,
+        "meaning_around": np.where(field.encoded, likeness.around, guess),
+        "meaning_of_sitting": of_sitting[field.sittings],
+        "answers_like_question": np.append(asked, 0)[field.prompt] * field.prompt_pull,
+    }
+
+
+def manner_signals(field: Field) -> Signals:
+    """The signals that no question changes."""
+    return {
+        "holds_memory": field.stating,
+        "opens_sitting": 1 / (1 + field.place / 2),
+        "length": np.log(np.clip(field.lengths, 0.1, 2)),
+        "has_time": field.traits & traits.TIME > 0,
+        "has_name": field.traits & traits.NAME > 0,
+        "first_person": field.traits & traits.FIRST_PERSON > 0,
+        "ends_asking": field.traits & traits.ENDS_ASKING > 0,
+        "asks": field.best(field.passages["asks"].astype(np.float32)),
+    }
+
+
+def request_signals(field: Field, question: Question) -> Signals:
+    """How a turn fits the people, the days and the kind of answer that are asked for."""
+    age = np.maximum(question.today - field.turns["day"], 0)
+    signals: Signals = {"recency": np.exp(-age / RECENCY_DAYS)}
+    if question.speakers:
+        signals["first_named"] = _concerning(field, question.speakers[0])
+        everyone = [code for speakers in question.speakers for code in speakers]
+        named = signals["first_named"] if len(question.speakers) == 1 else _concerning(field, everyone)
+        signals["named"] = np.maximum(named, MENTION * _mentioning(field, question))
+    elif not question.of_assistant:
+        signals["assistant_unasked"] = field.turns["assistant"]
+    if question.periods:
+        signals["in_period"] = closeness_in_time(field.turns, question.periods)
+    for name, trait in (("time_wanted", traits.TIME), ("number_wanted", traits.NUMBER), ("name_wanted", traits.NAME)):
+        if question.wants & trait:
+            signals[name] = field.traits & trait > 0
+    return signals
+
+
+def closeness_in_time(turns: Array, periods: list[Period]) -> Array:
+    """1 for a turn said within a period, and less the further from it."""
+    closeness = np.zeros(len(turns))
+    for first, last, yearly in periods:
+        middle, half = (first + last) / 2, (last - first) / 2
+        offset = turns["day"] - middle
+        if yearly:
+            offset -= np.rint(offset / DAYS_IN_YEAR) * DAYS_IN_YEAR
+        outside = np.maximum(np.abs(offset) - half, 0)
+        early = offset < -half - 0.5
+        fading = np.exp(-outside / np.where(early, DAYS_TOLD_BEFORE, DAYS_TOLD_AFTER))
+        closeness = np.maximum(closeness, np.where(early, fading / 2, fading))
+    return np.asarray(closeness * turns["dated"])
+
+
+def _concerning(field: Field, speakers: list[int]) -> Array:
+    """The turns that these speakers said, or that state something about them."""
+    is_named = np.zeros(len(field.view.index.names.values) + 1, np.bool_)
+    is_named[speakers] = True
+    concerned: Array = is_named[field.turns["speaker"]]
+    concerned[field.slot_of_text[is_named[field.texts["subject"]]]] = True
+    return concerned
+
+
+def _mentioning(field: Field, question: Question) -> Array:
+    """Between two people a name is a greeting. Among more, it is as likely to be news of the one named."""
+    mentions = np.zeros(len(field) + 1, np.bool_)
+    view = field.view
+    if len(view.speakers) > 2:
+        positions = view.position_of_text[view.postings.find([term_id(term) for term in question.name_terms])[1]]
+        mentions[field.slot_of[positions[positions != NONE]]] = True
+    return mentions[:-1]

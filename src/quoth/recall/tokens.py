@@ -1,0 +1,28 @@
+"""Counting tokens without a tokenizer, on the high side."""
+
+import re
+
+# Common tokenizers take most English words whole, digits by twos and threes, and other scripts by the letter or less.
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,2}|[\x80-\u07ff]|[^ ]")
+_THREE_BYTES = re.compile("[\u0800-\uffff]")
+_FOUR_BYTES = re.compile("[\U00010000-\U0010ffff]")
+_UNWORDLIKE = re.compile(r"[a-z]{14,}|[b-df-hj-np-tv-xz]{5,}")
+
+
+def estimate_tokens(text: str) -> int:
+    """At least one for every four characters, and more for numbers, punctuation, code and other scripts."""
+    pieces = len(_PIECE.findall(text)) + sum(len(run) // 3 for run in _UNWORDLIKE.findall(text))
+    if not text.isascii():
+        pieces += (len(_THREE_BYTES.findall(text)) + 1) // 2 + 2 * len(_FOUR_BYTES.findall(text))
+    return max(pieces, -(-len(text) // 4))
+
+
+def clipped(text: str, tokens: int) -> str:
+    """As much of the text's beginning as fits, or nothing."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    low, high = 0, min(len(text), 4 * max(tokens, 0))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if estimate_tokens(text[:middle] + "…") <= tokens else (low, middle - 1)
+    return text[:low].rstrip() + "…" if low else ""
