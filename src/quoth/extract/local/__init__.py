@@ -1,0 +1,49 @@
+"""The built-in extractor: trained heads choose the statements, and code makes them stand alone."""
+
+from collections.abc import Iterator, Sequence
+
+from quoth.extract.local.candidates import candidate_for
+from quoth.extract.local.heads import shipped_heads
+from quoth.extract.local.reading import TurnReader
+from quoth.extract.local.scene import Scene
+from quoth.extract.local.written import described
+from quoth.records.extraction import Candidate, Extraction, Turn, Window
+from quoth.settings import DEFAULT_ENCODER
+
+LOOK_BACK = 3
+_MINUTED = frozenset({"decision", "position", "task", "open_question"})
+
+
+class LocalExtractor:
+    """Reads English on the CPU. Given another encoder than the heads were trained on, it goes by the words alone."""
+
+    def __init__(self, encoder: str = DEFAULT_ENCODER) -> None:
+        self._encoder = encoder
+
+    def extract(self, window: Window) -> Extraction:
+        found = self._candidates(window)
+        if window.surface != "chat":
+            found = (candidate for candidate in found if candidate.category not in _MINUTED)
+        return Extraction(memories=list(found))
+
+    def describe(self, turn: Turn) -> Candidate:
+        """A finished memory, kept as it is written, with its subject, key and kind filled in."""
+        return described(turn, shipped_heads())
+
+    def _candidates(self, window: Window) -> Iterator[Candidate]:
+        heads, scene = shipped_heads(), Scene()
+        vectors = self._encoder.rstrip("/").endswith(heads.encoder.partition("/")[2])
+        turns = list(enumerate([*window.context, *window.turns], -len(window.context)))
+        for place, (index, turn) in enumerate(turns):
+            earnest = scene.earnest_span(turn)
+            if index >= 0:
+                earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
+                for statement in TurnReader(heads, turn, earlier, vectors=vectors).statements(*earnest):
+                    yield candidate_for(statement, turn, index, _addressee(turn, earlier))
+
+
+def _addressee(turn: Turn, earlier: Sequence[tuple[int, Turn]]) -> str:
+    other = next((before for _, before in earlier if before.speaker != turn.speaker), None)
+    if other is None or other.speaker.casefold() == "assistant":
+        return "the user" if turn.role == "assistant" else "the assistant"
+    return other.speaker

@@ -1,0 +1,262 @@
+"""Joining a short reply to what it answers: "Porto." after "Which city do you live in?" says "I live in Porto"."""
+
+from dataclasses import replace
+
+from quoth.extract.local import fillers, verbs
+from quoth.extract.local.clauses import Clause, opens_question
+from quoth.extract.local.lexicon import (
+    ARTICLES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    NUMBERS,
+    PREPOSITIONS,
+    SECOND_PERSON,
+    SUBJECT_PRONOUNS,
+    TIME_WORDS,
+    WH_WORDS,
+)
+from quoth.extract.local.phrases import indefinite, phrase_end
+from quoth.extract.local.tokens import Tokens, supplied, words_of
+
+MAX_ANSWER = 10
+
+_YES = frozenset("yes yeah yea yep yup sure definitely absolutely correct indeed totally".split())
+_NO = frozenset("no nope nah never none".split())
+_TURNED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "i": "you", "me": "you", "my": "your"}
+_EVASIONS = frozenset(
+    """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind help sorry
+    hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much continue bye cool nice wow""".split()
+)
+_DONE = frozenset("done finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
+_DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
+_PLACE_PREPOSITIONS = {
+    "work": "at",
+    "study": "at",
+    "teach": "at",
+    "shop": "at",
+    "go": "to",
+    "going": "to",
+    "moving": "to",
+    "move": "to",
+    "travelling": "to",
+    "traveling": "to",
+}
+_ASKS_FOR_NAME = (
+    "what should i call you",
+    "what can i call you",
+    "who am i speaking",
+    "who am i talking",
+    "who is this",
+)
+
+
+def answered(question: Clause, reply: Tokens) -> Tokens:
+    """The statement that a reply makes, or nothing if it is no short answer to the question."""
+    asked, said = question.words, words_of(reply)
+    if "?" in said or not said:
+        return []
+    if asked[0] in verbs.AUXILIARIES and "or" not in asked:
+        return _yes_or_no(question.tokens, reply)
+    answer = _fragment(reply)
+    if not answer:
+        return []
+    if " ".join(asked).startswith(_ASKS_FOR_NAME):
+        return [*supplied("my name is"), *answer]
+    if asked[0] in verbs.AUXILIARIES:
+        return _choice(question.tokens, answer)
+    if asked[0] in WH_WORDS or (asked[0] in PREPOSITIONS and WH_WORDS.intersection(asked[1:2])):
+        return _filled(question.tokens, answer)
+    if asked[0] in ("your", "any") and len(asked) <= 4 and answer[0].word not in _NO:
+        verb = "are" if asked[0] == "any" else "is"
+        return [*supplied("my"), *question.tokens[1:], *supplied(verb), *answer]
+    return []
+
+
+def _fragment(reply: Tokens) -> Tokens:
+    """The reply's words if they are no clause of their own."""
+    words = words_of(reply)
+    start, _ = fillers.skip_opening(words, 0)
+    if words[start : start + 2] in (["it", "is"], ["that", "is"], ["she", "is"], ["he", "is"]):
+        start += 2
+    elif words[start : start + 3] == ["that", "would", "be"]:
+        start += 3
+    end = next(
+        (n for n in range(start, len(words) - 1) if words[n] == "," and _is_afterthought(words[n + 1])), len(words)
+    )
+    end = fillers.drop_closing(words, start, end)
+    body = words[start:end]
+    if (
+        not 0 < len(body) <= MAX_ANSWER
+        or body[0] in _EVASIONS | _YES | _NO | {"not", "let"}
+        or opens_question(words, start)
+    ):
+        return []
+    if any(word in SUBJECT_PRONOUNS or word in verbs.AUXILIARIES - {"may", "am"} or word == "me" for word in body):
+        return []
+    first = reply[start]
+    common = first.word in FUNCTION_WORDS | NUMBERS or first.word in ("mostly", "usually", "next", "last", "yesterday")
+    return [replace(first, text=first.word if common else first.text, spaced=True), *reply[start + 1 : end]]
+
+
+def _is_afterthought(word: str) -> bool:
+    return word in SUBJECT_PRONOUNS or word in ("but", "what", "how", "why") or verbs.is_adverb(word)
+
+
+def turned(tokens: Tokens) -> Tokens:
+    """Another's words as the listener would say them."""
+    return [token.becoming(_TURNED[token.word]) if token.word in _TURNED else token for token in tokens]
+
+
+def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
+    """ "do you live in" as "I live in", and "is your dog called" as "my dog is called"."""
+    words = words_of(question)
+    if len(words) < 2 or words[1] not in ("you", "your"):
+        return []
+    end = 2 if words[1] == "you" else phrase_end(question, 1)
+    mine = turned(question)
+    auxiliary = {"are": "am", "were": "was"}.get(words[0], words[0]) if words[1] == "you" else words[0]
+    rest = [token for token in mine[end:] if token.word not in ("ever", "any", "usually") or negated]
+    if negated or auxiliary not in ("do", "does", "did"):
+        return [*mine[1:end], *supplied(f"{auxiliary} not" if negated else auxiliary), *rest]
+    verb = verbs.skip_adverbs(words_of(rest), 0)
+    if verb < len(rest) and auxiliary != "do":
+        rest[verb] = rest[verb].becoming((verbs.past if auxiliary == "did" else verbs.third_singular)(rest[verb].word))
+    return [*mine[1:end], *rest]
+
+
+def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
+    said = [word for word in words_of(reply) if word not in ("oh", "well", ",", "um", "god", "lol")]
+    echo = said[:1] == ["i"] and said[1:2] == [{"are": "am"}.get(question[0].word, question[0].word)]
+    echo = echo and all(word == "not" or not word.isalnum() for word in said[2:4])
+    negated = bool(said) and (said[0] in _NO or said[:2] == ["not", "really"] or (echo and "not" in said))
+    if question[0].word in verbs.MODALS - {"can"} or not said or not (negated or echo or said[0] in _YES):
+        return []
+    statement = _declared(question, negated=negated)
+    detail = [] if negated or echo else _fragment(reply[1:])
+    if not (statement and detail):
+        return statement
+    if len(detail) == 1 and _is_number(detail[0].word) and statement[1].word == "have":
+        return [*statement[:2], *detail, *(token for token in statement[2:] if token.word not in ARTICLES)]
+    if detail[0].word in PREPOSITIONS | {"every"}:
+        return [*statement, *detail]
+    return [*statement, replace(detail[0].becoming(":"), spaced=False), *detail]
+
+
+def _choice(question: Tokens, answer: Tokens) -> Tokens:
+    """ "Do you prefer tea or coffee?" """
+    statement = _declared(question)
+    if len(statement) < 3 or not set(words_of(answer)) - FUNCTION_WORDS & set(words_of(statement[2:])):
+        return []
+    kept = 3 if statement[2].word in PREPOSITIONS | ARTICLES and answer[0].word not in FUNCTION_WORDS else 2
+    return [*statement[:kept], *answer]
+
+
+def _filled(question: Tokens, answer: Tokens) -> Tokens:
+    words = words_of(question)
+    auxiliary = next((n for n, word in enumerate(words) if word in verbs.AUXILIARIES), 0)
+    statement = _declared(question[auxiliary:]) if auxiliary else []
+    if not statement or SECOND_PERSON.intersection(words_of(statement)) or words[auxiliary] in verbs.MODALS - {"can"}:
+        return []
+    asked = words[:auxiliary]
+    if asked[0] in PREPOSITIONS:
+        statement = [*statement, *supplied(asked[0])]
+    told = words_of(statement)
+    if asked[:2] == ["how", "old"]:
+        return [*statement, *answer, *supplied("years old" if _is_number(answer[-1].word) else "")]
+    if asked[:2] == ["how", "many"]:
+        counted = question[2:auxiliary] if _is_number(answer[-1].word) else []
+        return (
+            [*statement[:2], *answer, *counted, *statement[2:]]
+            if told[1] == "have"
+            else [*statement, *answer, *counted]
+        )
+    if told[:2] == ["i", "do"] and (len(told) == 2 or told[-1] in ("living", "work")):
+        return [*supplied(f"I work {_job_joint(answer)}"), *_lowered(answer)]
+    if asked[0] == "why":
+        return []
+    place = _gap(told, asked[0])
+    if told[place - 1] in PREPOSITIONS and answer[0].word in PREPOSITIONS:
+        return [*statement[: place - 1], *answer, *statement[place:]]
+    return [*statement[:place], *supplied(_joint(asked, told[place - 1], answer)), *answer, *statement[place:]]
+
+
+def _gap(told: list[str], asking: str) -> int:
+    """Where the answer goes: after the verb or its stranded preposition, and before "now" or "for work"."""
+    end = len(told)
+    while end > 2 and (told[end - 1] in TIME_WORDS or told[end - 2 : end] == ["these", "days"]):
+        end -= 2 if told[end - 1] == "days" else 1
+    if asking in ("what", "which", "who") and told[0] == "i" and told[end - 1] not in PREPOSITIONS:
+        openers = (n for n in range(2, end) if told[n] in PREPOSITIONS and told[n : n + 2] != ["to", told[end - 1]])
+        return next((n for n in openers if told[n] != "to"), end)
+    return end
+
+
+def _joint(asked: list[str], last: str, answer: Tokens) -> str:
+    first = answer[0].word
+    if last in PREPOSITIONS or first in PREPOSITIONS or first in ("just", "here", "home", "every"):
+        return ""
+    if asked[0] in ("where", "whereabouts"):
+        return _PLACE_PREPOSITIONS.get(last, "in")
+    if asked[:2] == ["how", "long"]:
+        return "" if last in ("is", "was") else "for"
+    dated = asked[0] == "when" and last not in ("is", "was") and len(answer) == 1
+    return "in" if dated and first.isdigit() and len(first) == 4 else ""
+
+
+def _job_joint(answer: Tokens) -> str:
+    first, last = answer[0].word, answer[-1].word
+    if first in PREPOSITIONS:
+        return ""
+    if first in DETERMINERS:
+        return "as"
+    field = verbs.is_gerund(last) or last.endswith(("s", "ce", "y", "tion", "ware", "design", "tech", "retail", "law"))
+    return "in" if field else f"as {indefinite(answer)}"
+
+
+def _lowered(answer: Tokens) -> Tokens:
+    return [answer[0].becoming(answer[0].word), *answer[1:]] if answer[0].text.istitle() else answer
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit() or word.split("-")[0] in NUMBERS
+
+
+def agreed(statement: Clause, reply: Tokens) -> Tokens:
+    """ "Me too" makes the other's statement one's own."""
+    said = " ".join(word for word in words_of(reply) if word.isalpha())
+    echoes = said.removeprefix("oh ") in ("me too", "same here", "so do i", "so am i", "me neither", "i do too")
+    return statement.tokens if echoes and statement.words[0] == "i" and "my" not in statement.words else []
+
+
+def reports_done(reply: Tokens) -> bool:
+    said = [word for word in words_of(reply) if word.isalpha()]
+    said = [
+        word
+        for word in said
+        if word not in _YES and word not in ("ok", "okay", "all", "it", "is", "that", "now", "just", "i", "have")
+    ]
+    return 0 < len(said) <= 2 and all(word in _DONE or word == "did" for word in said) and reply[-1].word != "?"
+
+
+def carried_out(task: Clause) -> Tokens:
+    """ "Can you send the report by Friday?" as "I sent the report"."""
+    words = task.words
+    opening = " ".join(words[:3]) + " "
+    verb = next((duty.count(" ") + 1 for duty in _DUTIES if opening.startswith(f"{duty} ")), 0)
+    while words[verb : verb + 1] in (["please"], ["also"], ["just"]):
+        verb += 1
+    if verb + 1 >= len(words) or words[verb] not in verbs.BASES - verbs.AUXILIARIES - {
+        "tell",
+        "explain",
+        "help",
+        "let",
+    }:
+        return []
+    due = TIME_WORDS | {"by", "before", "please", ","}
+    end = next((n for n in range(verb + 2, len(words)) if words[n] in due), len(words))
+    end -= words[end - 1] in ("on", "this", "for")
+    rest = (list if words[0] == "i" else turned)(task.tokens[verb + 1 : end])
+    for index, token in enumerate(rest[1:], 1):
+        if rest[index - 1].word == "and" and token.word in verbs.BASES:
+            rest[index] = token.becoming(verbs.past(token.word))
+    return [*supplied(f"I {verbs.past(words[verb])}"), *rest]

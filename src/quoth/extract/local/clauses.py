@@ -1,0 +1,252 @@
+"""Cutting a sentence into clauses, so that each fact can be kept, superseded or forgotten by itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from quoth.extract.local import fillers, verbs
+from quoth.extract.local.lexicon import (
+    BEINGS,
+    COORDINATORS,
+    DETERMINERS,
+    FIRST_PERSON,
+    NUMBERS,
+    PREPOSITIONS,
+    SPEECH,
+    SUBJECT_PRONOUNS,
+    SUBORDINATORS,
+    TIME_UNITS,
+    TIME_WORDS,
+    WH_WORDS,
+)
+from quoth.extract.local.rewrite import further_verbs
+from quoth.extract.local.tokens import Tokens, supplied, words_of
+
+_PAUSES = frozenset([",", ";", ":", "-", "--", "---", "—", "–", "...", "..", "…", "!"])
+_REASONS = frozenset("because since as considering though although while whereas".split())
+_SUPPOSING = frozenset("if unless suppose supposing imagine assuming assume pretend hypothetically say".split())
+_REQUESTS = frozenset(
+    "please any tell give show suggest recommend explain help keep let write list make find remind send check".split()
+)
+_ADVERBIAL = PREPOSITIONS | SUBORDINATORS | TIME_WORDS | frozenset("every each most back growing being once".split())
+# A clause after one of these words is its complement, as in "I hope I pass" or "the day I left".
+_TAKES_CLAUSE = (
+    SPEECH
+    | TIME_UNITS
+    | frozenset(
+        """think thought know knew guess hope wish bet believe feel felt sure glad happy sorry afraid mean suppose realize
+        realized realise realised noticed heard found decided remember something anything everything nothing all thing
+        things one ones me them him her says am is are was were do does did can could should would will may have""".split()
+    )
+)
+_OWN_FACT_VERBS = frozenset(
+    "am have work live love hate like enjoy speak own drive play teach study moved started joined quit was do".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """`tokens` may hold words that the speaker left out; `start` and `end` bound the words that were spoken."""
+
+    tokens: Tokens
+    start: int
+    end: int
+    asks: bool = False
+    hedged: bool = False
+    link: str = ""
+
+    @property
+    def words(self) -> list[str]:
+        return words_of(self.tokens)
+
+    @property
+    def supposes(self) -> bool:
+        """ "If I lived there I would cycle" claims nothing, but "If it rains I take the bus" does."""
+        words = self.words
+        unreal = not {"would", "could", "were", "might"}.isdisjoint(words)
+        if "if" in words or words[0] == "unless":
+            return unreal or (words[0] == "if" and "will" in words)
+        return (
+            words[0] in _SUPPOSING
+            or words[:2] == ["i", "wish"]
+            or words[:3] in (["let", "us", "say"], ["had", "i", "known"])
+        )
+
+
+def clauses_of(tokens: Tokens) -> list[Clause]:
+    """The clauses of one sentence, without fillers."""
+    words = words_of(tokens)
+    found: list[Clause] = []
+    start, link = 0, ""
+    while start < len(words):
+        start, hedged = fillers.skip_opening(words, start)
+        end, following = _boundary(tokens, words, start)
+        last = fillers.drop_closing(words, start, end)
+        if last > start:
+            ends_sentence = last == len(words) - 1 and words[last] in ".!"
+            marked = "?" in words[last : last + 1] and end == len(words)
+            asks = opens_question(words, start) or (marked and not start and words[start] not in FIRST_PERSON)
+            asks = asks or (marked and words[start] not in ("i", "my", "we", "our"))
+            spoken = tokens[start + _is_stray_reason(words, start, following) : last]
+            whole = Clause(spoken, spoken[0].start, tokens[last - 1 + ends_sentence].end, asks, hedged, link)
+            found += _by_verb(whole)
+        link = next((word for word in words[end:following] if word.isalpha()), "")
+        start = following
+    return found
+
+
+def opens_question(words: list[str], index: int) -> bool:
+    first, second, third = [*words[index : index + 3], "", "", ""][:3]
+    if first in verbs.AUXILIARIES:
+        asked_of = third if second == "not" else second
+        if first in ("have", "had", "am", "was", "did", "do"):  # also how a statement with no "I" begins
+            return asked_of in ("you", "i", "we", "they", "he", "she") or (
+                first == "was" and asked_of in ("it", "that")
+            )
+        return asked_of in SUBJECT_PRONOUNS | DETERMINERS | {"there", "anyone"}
+    if first in WH_WORDS:
+        return second in verbs.AUXILIARIES or second in ("about", "kind", "many", "much", "long", "else", "type", "if")
+    return False
+
+
+def _is_stray_reason(words: list[str], start: int, following: int) -> bool:
+    """The "since" of "Since I'm vegan, what can I eat?", which joins nothing once the question is gone."""
+    return words[start] in _REASONS and following < len(words) and words[start + 1] in ("i", "my", "we", "our")
+
+
+def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
+    """Where the clause ends, and where the next begins."""
+    if start >= len(words) or words[start] in _SUPPOSING:
+        return len(words), len(words)
+    waiting = _is_adverbial(words, start)  # "When I was a kid," still needs its main clause
+    has_verb = _is_verbal(words[start])
+    depth = 0
+    for index in range(start + 1, len(words)):
+        word = words[index]
+        depth += (word == "(") - (word == ")")
+        following = _after_joint(words, index) if depth <= 0 else index
+        if following > index and words[index - 1] not in SPEECH:
+            opening, _ = fillers.skip_opening(words, following)
+            if _is_request(words, opening) and (word in _PAUSES or opens_question(words, opening)):
+                return index, following
+            if _opens_clause(tokens, words, opening, after_comma=following == index + 1 and word == ","):
+                if not waiting and (has_verb or word in _PAUSES) and not _joins_subjects(words, index):
+                    return index, following
+                waiting = waiting and word not in _PAUSES
+        elif depth <= 0 and has_verb and not waiting and _runs_on(tokens, words, start, index):
+            return index, index
+        if waiting and word in ("i", "we") and words[start] not in SUBORDINATORS | {"as"}:
+            waiting = False
+        has_verb = has_verb or _is_verbal(word)
+    return len(words), len(words)
+
+
+def _is_verbal(word: str) -> bool:
+    return word in SUBJECT_PRONOUNS or word in verbs.PLAIN or verbs.is_finite(word)
+
+
+def _is_adverbial(words: list[str], start: int) -> bool:
+    if words[start] in _ADVERBIAL:
+        return not opens_question(words, start) and words[start : start + 2] != ["as", "for"]
+    opening = words[start : start + 5]
+    timed = "ago" in opening or not (TIME_UNITS | TIME_WORDS).isdisjoint(opening[1:3])
+    return timed and words[start] in DETERMINERS - FIRST_PERSON | NUMBERS | {"just"} or "ago" in opening[:3]
+
+
+def _after_joint(words: list[str], index: int) -> int:
+    """Past the punctuation and conjunctions at `index`. A reason makes a clause of its own only after a pause."""
+    following = index + (words[index] in _PAUSES)
+    if words[following : following + 1] == ["especially"] and words[following + 1 : following + 2] != ["when"]:
+        return following + 2 if _REASONS.intersection(words[following + 1 : following + 2]) else index
+    if following < len(words):
+        word = words[following]
+        following += word in COORDINATORS - {"or"} or (following > index and word in _REASONS)
+    return following
+
+
+def _is_request(words: list[str], index: int) -> bool:
+    if index >= len(words):
+        return False
+    pleading = words[index] in _REQUESTS and (words[index] != "any" or words[-1] == "?")
+    return (
+        opens_question(words, index)
+        or words[index : index + 3] == ["do", "not", "tell"]
+        or (
+            pleading
+            and (
+                words[index] in ("please", "any")
+                or words[index + 1 : index + 2] in (["me"], ["it"], ["this"], ["that"])
+            )
+        )
+    )
+
+
+def _opens_clause(tokens: Tokens, words: list[str], index: int, *, after_comma: bool) -> bool:
+    if index >= len(words):
+        return False
+    word = words[index]
+    if word in ("i", "we", "he", "she", "they"):
+        return True
+    if word in ("it", "that", "this", "there", "you"):
+        verb = verbs.skip_adverbs(words, index + 1)
+        return verb < len(words) and verbs.is_finite(words[verb])
+    if word in TIME_WORDS or word in ("when", "if", "after", "every", "since", "sometimes", "usually"):
+        return not after_comma and not {"i", "we"}.isdisjoint(words[index + 1 : index + 4])
+    if word in ("my", "our", "his", "her", "the") or (tokens[index].is_name and not after_comma):
+        for later in words[index + 1 : index + (2 if tokens[index].is_name else 5)]:
+            if later == "and" and words[index + 3 : index + 4] == ["i"] and words[index + 1] in BEINGS:
+                return True
+            if later in verbs.AUXILIARIES or (verbs.is_finite(later) and later != words[index + 1]):
+                return word != "the" or not after_comma
+            if tokens[index].is_name:
+                return later in verbs.THIRDS or verbs.is_only_past(later)
+            if not later[0].isalnum() or later in SUBORDINATORS or later in PREPOSITIONS or later in SUBJECT_PRONOUNS:
+                break
+    return False
+
+
+def _joins_subjects(words: list[str], index: int) -> bool:
+    """The "and" of "last week my wife and I went"."""
+    if words[index] != "and" or words[index - 1] not in BEINGS or index < 3 or words[index - 2] != "my":
+        return False
+    return words[index - 3] in COORDINATORS | SUBORDINATORS | TIME_WORDS | _TAKES_CLAUSE - verbs.AUXILIARIES | {","}
+
+
+def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
+    """Casual typing leaves out the stop: "i'm a nurse i work nights what about you"."""
+    before = words[index - 1]
+    if words[index] not in ("i", "what", "how", "do", "my") or index - start < 3 or not tokens[index - 1].is_word:
+        return False
+    if before in _TAKES_CLAUSE or before in SUBORDINATORS or before in COORDINATORS or before in PREPOSITIONS:
+        return False
+    if words[index] not in ("i", "my"):
+        return opens_question(words, index) and "you" in words[index + 1 : index + 4] and before not in SUBJECT_PRONOUNS
+    if words[index] == "my":
+        return words[index + 2 : index + 3] == ["is"] and words[-1] not in ".?" and before not in verbs.BASES
+    if words[-1] in ".?" and len(words) > 22 or verbs.is_adverb(before) and before != "too":
+        return False
+    head = words[max(start, index - 4) : index]
+    describes = any(word in ("the", "this", "these", "those", "some", "any", "every") for word in head)
+    return not describes and not verbs.is_only_past([*words, ""][verbs.skip_adverbs(words, index + 1)])
+
+
+def _by_verb(clause: Clause) -> Iterator[Clause]:
+    """ "I live in Oslo and work at Fenn" states two facts; "I went out and bought milk" tells one story."""
+    tokens, words = clause.tokens, clause.words
+    main = verbs.skip_adverbs(words, 1)
+    cuts = [] if words[0] != "i" or main >= len(words) else further_verbs(tokens, words, main)
+    subject: Tokens = []
+    start, begun, link = 0, clause.start, clause.link
+    for verb in cuts:
+        joint = next(n for n in range(verb - 1, -1, -1) if not verbs.is_adverb(words[n]) or words[n] in ("so", "then"))
+        end = fillers.drop_closing(words, start, joint)
+        after = words[verb + 1 : verb + 3]
+        stands_alone = words[verb] in _OWN_FACT_VERBS and after and {"it", "them", "there", "one"}.isdisjoint(after)
+        if (
+            stands_alone
+            and words[joint] != "or"
+            and end - max(start, main) > 1
+            and SUBORDINATORS.isdisjoint(words[start:end])
+        ):
+            yield Clause([*subject, *tokens[start:end]], begun, tokens[end - 1].end, False, clause.hedged, link)
+            subject, start, begun, link = supplied("I"), joint + 1, tokens[joint + 1].start, "and"
+    yield Clause([*subject, *tokens[start:]], begun, clause.end, clause.asks, clause.hedged, link)

@@ -1,0 +1,76 @@
+"""The words around a statement that are no part of it: greetings, discourse markers, hedges and requests for secrecy."""
+
+import re
+
+# These are also ordinary words ("No dairy", "Great Danes"), so they go only before a pause or a new clause.
+_INTERJECTIONS = frozenset(
+    """no nope nah yes yeah yea yep yup sure right well good great cool nice neat awesome fine true same sorry thanks man
+    dude like then plus though still look listen see update correction note reminder context background news morning
+    evening totally definitely absolutely exactly agreed interesting perfect again first second wait please
+    currently seriously really there or yet remember""".split()
+)
+_MARKER = re.compile(
+    r"(?:and|but|so|also|oh+|ah+|aw+|um+|uh+|hm+|ha(?:ha)*h?|lol|lmao|omg|wow|ugh|yay|hey|hi|hello|ok|okay|alright|anyways?"
+    r"|actually|honestly|basically|frankly|personally|unfortunately|fortunately|luckily|sadly|thankfully|obviously"
+    r"|however|besides|additionally|incidentally|apparently|btw|fyi|tbh|ngl|imo|ps|p\.s|by the way|in fact|of course"
+    r"|to be (?:honest|fair|clear)|for (?:context|the record|reference|example|instance|what it is worth|your information"
+    r"|future reference)|just so you know|so you know|just fyi|you know(?: what)?(?= ,| i )|i mean(?= ,| i )|guess what|fun fact"
+    r"|(?:good|great|big|bad|sad) news|quick (?:update|note|question)|heads up|believe it or not|that said|on another note"
+    r"|speaking of which|come to think of it|now that i think (?:of|about) it|(?:it )?turns out(?: that)?|the thing is"
+    r"|(?:as|like) i (?:have )?(?:said|say|mentioned|told you)(?: (?:before|earlier|already|last time|yesterday))?"
+    r"|as you (?:may |might |already )?(?:know|remember|recall)|in case (?:you forgot|it matters|it helps)|me too|me neither"
+    r"|(?:just )?(?:a reminder|to remind you|to repeat|to recap|to clarify)|same here|thank you|good (?:morning|evening)"
+    r"|(?:please )?(?:remember|note|keep in mind|bear in mind|do not forget)(?: that)?(?= i | my | we | our | the )"
+    r"|(?:did|have) i (?:ever )?(?:mention|mentioned|tell you|told you)(?: that)?(?= i | my | we )|did you know(?= i | my )"
+    r"|i (?:should|forgot to|wanted to|have to|must|will) (?:also )?(?:mention|say|add|admit|tell you)(?: that)?(?= i | my | we | ,)"
+    r"|i (?:just |also )?(?:remember|remembered|realized|realised|mentioned|said)(?: earlier)?(?: that)?(?= i | my | we )"
+    r"|i am (?:so |really |just )?(?:glad|happy|afraid|proud to say|sorry)(?: that)?(?= i | my | we )"
+    r"|(?:please )?(?:keep (?:this|it|that) (?:one )?(?:strictly |just )?(?:between (?:us|you and me|ourselves)|to yourself|private"
+    r"|quiet|confidential|(?:a )?secret)|do not (?:tell|share this with|mention this to) (?:anyone|anybody|a soul)(?: else)?(?: this)?(?: that)?)"
+    r"|(?:this (?:is|stays) )?(?:just |strictly )?(?:between (?:us|you and me|ourselves)|off the record|in confidence)"
+    r"|confidentially|privately|this is (?:private|confidential|a secret|public)|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)"
+    r") "
+)
+_HEDGE = re.compile(
+    r"(?:i (?:also |really |do )?(?:think|guess|believe|suppose|reckon|feel like|would say)|i am (?:pretty|fairly) sure"
+    r"|maybe|perhaps)(?: that)? (?=(?:i|my|we|our) )"
+)
+_TAIL = re.compile(
+    r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|as well|to be honest|of course|either"
+    r"|(?<=, )(?:too|you know|right|thanks|sadly|honestly|unfortunately|remember|please|sorry|really|myself|yeah|ok)"
+    r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|(?<!me )too|and|but|so|: [dp]"
+    r"|(?<=, )(?:as|like) i (?:said|mentioned)(?: before| earlier)?|(?:just )?between (?:us|you and me))$"
+)
+_OPENERS = frozenset("i my we our it he she they what how do can just".split())
+_REACH = 12
+
+
+def skip_opening(words: list[str], index: int) -> tuple[int, bool]:
+    """Where the statement that begins around `index` really starts, and whether it was hedged."""
+    sure, hedged = index, False
+    while index < len(words):
+        ahead = " ".join(words[index : index + _REACH]) + " "
+        if not any(map(str.isalnum, words[index])):
+            sure = index = index + 1
+        elif marker := _MARKER.match(ahead):
+            sure = index = index + marker.group().count(" ")
+        elif hedge := _HEDGE.match(ahead):
+            sure = index = index + hedge.group().count(" ")
+            hedged = True
+        elif words[index] in _INTERJECTIONS:
+            index += 1
+        else:
+            return index if words[index] in _OPENERS else sure, hedged
+    return index, hedged
+
+
+def drop_closing(words: list[str], start: int, end: int) -> int:
+    """Where the statement in `words[start:end]` really ends."""
+    while end > start:
+        if not any(map(str.isalnum, words[end - 1])) and words[end - 1] != ")":
+            end -= 1
+        elif tail := _TAIL.search(" ".join(words[max(start, end - 6) : end])):
+            end -= tail.group().count(" ")
+        else:
+            break
+    return end

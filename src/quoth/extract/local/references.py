@@ -1,0 +1,155 @@
+"""Words that point outside their clause: "it", "she", "there". A memory that holds one cannot stand alone."""
+
+from dataclasses import dataclass, replace
+
+from quoth.extract.local import verbs
+from quoth.extract.local.clauses import Clause
+from quoth.extract.local.lexicon import (
+    ARTICLES,
+    BEINGS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    MEN,
+    PREPOSITIONS,
+    SUBJECT_PRONOUNS,
+    TIME_WORDS,
+    WOMEN,
+)
+from quoth.extract.local.phrases import is_plural, noun_phrases
+from quoth.extract.local.tokens import Token, Tokens, supplied, words_of
+
+_KINDS = (
+    dict.fromkeys(("he", "him", "his"), "he")
+    | dict.fromkeys(("she", "her"), "she")
+    | dict.fromkeys(("they", "them", "their"), "they")
+    | dict.fromkeys(("it", "its", "that", "this"), "it")
+    | {"there": "there", "those": "they", "these": "they"}
+)
+_PLACE_WORDS = frozenset("in at to from near visited".split())
+_IDIOMS = frozenset("make made call called take took".split())
+_EMPTY_IT = frozenset("to since that when if ago rains raining snows snowing".split())
+
+
+@dataclass(frozen=True)
+class Referent:
+    """A phrase that later words may point to. `kinds` are the pronouns that fit it."""
+
+    tokens: Tokens
+    kinds: frozenset[str]
+
+
+def loose_end(clause: Clause) -> int | None:
+    """The place of the first word that points at something outside the clause."""
+    tokens, words = clause.tokens, clause.words
+    for index, word in enumerate(words):
+        if word in _KINDS and _points(words, index) and not _is_met(tokens[:index], words, _KINDS[word]):
+            return index
+    return None
+
+
+def _points(words: list[str], index: int) -> bool:
+    word, before, after = words[index], words[index - 1] if index else "", words[index + 1 : index + 2]
+    if word == "there":
+        return bool(index) and not (after and after[0] in verbs.AUXILIARIES) and before not in ("out", "hi", "hey")
+    if word in ("that", "this", "those", "these"):
+        if not after or after[0] in PREPOSITIONS | {",", "too", "one"}:
+            return True
+        return index == 0 and (verbs.is_finite(after[0]) or verbs.is_adverb(after[0]))
+    if word == "it":
+        if index == 0 or after in (["is"], ["was"], ["takes"], ["took"]) or before in ("find", "found", "love", "hate"):
+            rest = words[index + 1 : index + 10]
+            return _EMPTY_IT.isdisjoint(rest[: 3 if index else 10]) and rest[:2] != ["is", "my"]
+        return not (before in _IDIOMS and after and after[0] in ("to", "a", "easy", "home"))
+    return True
+
+
+def _is_met(earlier: Tokens, words: list[str], kind: str) -> bool:
+    """Whether the clause has already named something that the pronoun can mean."""
+    if kind in ("he", "she"):
+        return any(token.word in BEINGS or token.word.endswith("'s") or token.is_name for token in earlier)
+    nouns = [
+        token
+        for index, token in enumerate(earlier)
+        if token.is_word
+        and token.word not in FUNCTION_WORDS
+        and token.word not in TIME_WORDS
+        and (index > 0 and words[index - 1] in DETERMINERS or not _is_verb_or_adverb(words, index))
+    ]
+    return bool(nouns) and (kind != "there" or not _PLACE_WORDS.isdisjoint(words_of(earlier)))
+
+
+def _is_verb_or_adverb(words: list[str], index: int) -> bool:
+    word = words[index]
+    if word in verbs.BASES or verbs.is_finite(word) or verbs.is_gerund(word) or verbs.is_adverb(word):
+        return True
+    before = next((earlier for earlier in reversed(words[:index]) if not verbs.is_adverb(earlier)), "")
+    return before in SUBJECT_PRONOUNS or before in verbs.MODALS or before in ("am", "was", "to", "do")
+
+
+def referents_in(clause: Clause) -> list[Referent]:
+    """What a later pronoun could mean, the likeliest first."""
+    tokens, words = clause.tokens, clause.words
+    found = []
+    for start, end in noun_phrases(tokens):
+        phrase, before = tokens[start:end], words[start - 1] if start else ""
+        if start or not tokens[0].is_name or words[0] in DETERMINERS or _names_someone(words, end):
+            found.append(Referent(_definite(phrase, words[:start]), _fitting(phrase, before)))
+    return found or _bare_object(tokens, words)
+
+
+def _names_someone(words: list[str], end: int) -> bool:
+    return end < len(words) and words[0] not in FUNCTION_WORDS | verbs.AUXILIARIES and verbs.is_finite(words[end])
+
+
+def _fitting(phrase: Tokens, before: str) -> frozenset[str]:
+    being = next((token.word for token in reversed(phrase) if token.word in BEINGS), None)
+    if being and (being == phrase[-1].word or phrase[-1].is_name):
+        kinds = "they" if is_plural(being) else "she" if being in WOMEN else "he" if being in MEN else "he she"
+    elif all(token.is_name for token in phrase) and phrase[0].word not in DETERMINERS:
+        kinds = "there it" if before in _PLACE_WORDS else "he she it"
+    else:
+        kinds = "they" if is_plural(phrase[-1].word) else "it"
+        kinds += " there" * (before in _PLACE_WORDS)
+    return frozenset(kinds.split())
+
+
+def _definite(phrase: Tokens, before: list[str]) -> Tokens:
+    """Once mentioned, "a dog" that the speaker has is "my dog", and any other is "the dog"."""
+    if phrase[0].word in ARTICLES - {"the"} | {"some", "this"}:
+        owned = before[:1] == ["i"] and before[-1] in ("have", "own", "got", "bought", "adopted")
+        return [*supplied("my" if owned else "the"), *phrase[1:]]
+    return [phrase[0].becoming(phrase[0].word), *phrase[1:]] if phrase[0].word in DETERMINERS else phrase
+
+
+def _bare_object(tokens: Tokens, words: list[str]) -> list[Referent]:
+    """The "sushi" of "Do you like sushi?" or "I love sushi"."""
+    verb = next((n for n, word in enumerate(words) if word in verbs.BASES - verbs.AUXILIARIES), len(words))
+    phrase = tokens[verb + 1 :]
+    if not 0 < len(phrase) <= 3 or any(token.word in FUNCTION_WORDS or not token.is_word for token in phrase):
+        return []
+    return [Referent(phrase, frozenset({"they" if is_plural(phrase[-1].word) else "it"}))]
+
+
+def candidates(pointer: Token, referents: list[Referent]) -> list[Referent]:
+    return [referent for referent in referents if _KINDS[pointer.word] in referent.kinds]
+
+
+def filled_in(clause: Clause, index: int, referent: Referent) -> Clause:
+    """The clause with the phrase in place of the word at `index`."""
+    tokens, word = clause.tokens, clause.tokens[index].word
+    phrase = [replace(referent.tokens[0], spaced=True), *referent.tokens[1:]]
+    after = tokens[index + 1] if index + 1 < len(tokens) else None
+    owning = word in ("his", "its", "their") or (
+        word == "her" and after is not None and after.is_word and after.word not in FUNCTION_WORDS | TIME_WORDS
+    )
+    if owning:
+        phrase[-1] = phrase[-1].becoming(phrase[-1].text + ("'" if is_plural(phrase[-1].word) else "'s"))
+    if word == "there":
+        before = words_of(tokens[:index])
+        moving = not {"go", "going", "went", "moved", "move", "moving", "been", "back", "drive", "fly"}.isdisjoint(
+            before[-1:]
+        )
+        working = any(earlier.startswith(("work", "stud", "teach", "job", "eat", "shop")) for earlier in before)
+        phrase = [*supplied("to" if moving else "at" if working else "in"), *phrase]
+    rest = tokens[index + 1 + (after is not None and after.word == "one") :]
+    return replace(clause, tokens=[*tokens[:index], *phrase, *rest])

@@ -1,0 +1,48 @@
+"""Dates in a statement: making them stand alone, and reading when the statement stops being true."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from quoth.text.dates import DateMention, find_dates, mentions_time
+
+# These say nothing that their date doesn't. Others, such as "three weeks ago" or "on Friday", stay beside it.
+_PLAIN = re.compile(r"(?:yesterday|today|tomorrow|(?:last|this|next) (?:week|month|year))", re.I)
+_PREPOSITION = re.compile(r"^(?:on|in) ")
+_GOVERNED = re.compile(r"\b(?:since|until|till|by|from|for|of|before|after|through|than|is|was|to) $", re.I)
+_MODIFIED = re.compile(r"\b(?:earlier|later|early|late|the|just) $", re.I)
+_ENDS = re.compile(r"\b(?:until|till|til|through|thru|(?:expires?|ends?|runs out)(?: on| in)?)(?: the)? ?$", re.I)
+
+
+@dataclass(frozen=True)
+class Timing:
+    content: str
+    when: str | None = None
+    valid_until: datetime | None = None
+
+
+def timed(content: str, at: datetime | None) -> Timing:
+    mentions = find_dates(content, at) if mentions_time(content) else []
+    if not mentions:
+        return Timing(content)
+    ending = next((mention for mention in mentions if _is_ending(content, mention)), None)
+    until = datetime.combine(ending.last + timedelta(1), time(), at.tzinfo) if ending and at else None
+    when = content[mentions[0].start : mentions[0].end]
+    for mention in reversed(mentions):
+        if mention.relative:
+            content = content[: mention.start] + _standalone(content, mention) + content[mention.end :]
+    return Timing(content, when, until)
+
+
+def _is_ending(content: str, mention: DateMention) -> bool:
+    before = content[: mention.start]
+    stated = _ENDS.search(before) or content[mention.start :].lower().startswith(("until ", "till "))
+    return bool(stated) and not re.search(r"\b(?:not|was|were|did|\w+ed)\b", before)
+
+
+def _standalone(content: str, mention: DateMention) -> str:
+    spoken, before = content[mention.start : mention.end], content[: mention.start]
+    bare = _PREPOSITION.sub("", mention.phrase)
+    if not _PLAIN.fullmatch(spoken) or _MODIFIED.search(before) or content[mention.end : mention.end + 1] in ("'", "’"):
+        return spoken if content[mention.end : mention.end + 1] in ("'", "’") else f"{spoken} ({bare})"
+    return bare if _GOVERNED.search(before) else mention.phrase

@@ -1,0 +1,2 @@
+def session_examples(d):
+    return []
