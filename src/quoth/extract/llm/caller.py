@@ -37,7 +37,6 @@ class Caller:
         self._settings = settings
         self._provider = provider
         self._lock = threading.Lock()
-        self._is_strict = settings.mode == "batch" if settings.strict_json is None else settings.strict_json
 
     def ask(self, request: Request, contract: type[Contract], traces: list[CallTrace]) -> Contract:
         """On return, the last of `traces` is the call that gave the answer."""
@@ -101,10 +100,14 @@ class Caller:
             return result, "ok"
         if (result := replies.parse(replies.unwrap(reply.text), contract)) is None:
             return None, "invalid"
-        if self._is_strict:
+        if is_strict(self._settings):
             return None, "wrapped"
         log.warning("the model put text around its JSON, which was unwrapped; is the schema being enforced?")
         return result, "unwrapped"
+
+
+def is_strict(settings: Settings) -> bool:
+    return settings.mode == "batch" if settings.strict_json is None else settings.strict_json
 
 
 def backoff(failures: int, retry_after: float | None) -> float:
