@@ -32,7 +32,7 @@ def unspoken(role: str) -> Reason | None:
 
 def identify(role: str, name: str) -> tuple[str, str]:
     """The role and the name, where a file may give either in place of the other."""
-    if known := role_of(role):
+    if known := "assistant" if _folded(role) == "agent" else role_of(role):
         return known, "" if _folded(name) == known else name
     if not role and (known := role_of(name)):
         return known, name if known == "assistant" and _folded(name) not in ("assistant", "ai", "bot") else ""

@@ -108,6 +108,8 @@ def _rows(lines: list[str], header: _Header, report: FileReport) -> Iterator[tup
 
 def _cells(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
     """One row and the line after it. A stray quotation mark costs its own line, not the ones that follow."""
+    if '"' not in lines[start]:
+        return lines[start].split(separator), start + 1
     following = (lines[number] + "\n" for number in range(start, len(lines)))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
     try:

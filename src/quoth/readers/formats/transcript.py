@@ -18,6 +18,7 @@ NAME = "transcript"
 _TITLE_LINES = 12
 _EARLIEST_CLOCK = 300  # seconds: a first stamp below 5:00 counts from the start of a recording
 _PROSE = (".txt", ".text", ".md", ".markdown", ".log", "")
+_SETTINGS = (".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".py", ".css")
 _STAMP = rf"{NUMERIC_DATE}(?:[T, ]{{1,2}}{CLOCK}(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?|{OFFSET}(?: ?[ap]m)?"
 _LABELLED = re.compile(
     rf"\s{{0,8}}(?:[-*] |#{{1,4}} )?(?:[\[(]?(?P<before>{_STAMP})[\])]?\s{{1,4}}(?:[-–] )?)?"
@@ -43,22 +44,24 @@ class _Line:
 
 def recognises(text: Text) -> bool:
     """Settings and notes also have `word: text` lines, so a file that was only found must show more."""
+    suffix = text.source.path.suffix.lower()
+    if suffix in _SETTINGS or not (text.source.asked or suffix in _PROSE):
+        return False
     lines = [line for line in _labelled(split_lines(text.head)) if line.whole]
     spoken = [line for line in lines if is_name(line.name)]
-    if not spoken or lines.index(spoken[0]) >= _TITLE_LINES or not any(line.words or line.stamp for line in spoken):
+    if not spoken or (start := lines.index(spoken[0])) >= _TITLE_LINES:
         return False
-    speakers = Counter(line.name.lower() for line in spoken)
-    if {"user", "assistant"} <= set(map(role_of, speakers)) and text.source.path.suffix.lower() in _PROSE:
+    speakers = {line.name.lower() for line in spoken}
+    if {"user", "assistant"} <= set(map(role_of, speakers)):
         return True
-    fields = sum(is_field(line.name) for line in lines[lines.index(spoken[0]) :])
-    wordy = sum(" " in line.words or not line.words.isascii() or line.name[0].isupper() for line in spoken)
-    if fields * 2 >= len(spoken) or wordy * 2 < len(spoken) or len(spoken) * 8 < len(lines):
+    fields = sum(is_field(line.name) for line in lines[start:])
+    wordy = sum(" " in line.words or not line.name.islower() for line in spoken)
+    if fields >= len(spoken) or wordy * 2 < len(spoken):
         return False
-    taking_turns = 1 < len(speakers) < len(spoken)
-    if text.source.path.suffix.lower() not in _PROSE:
-        return text.source.asked and taking_turns and text.source.path.suffix.lower() not in (".yaml", ".yml", ".py")
-    dense = len(spoken) * 2 > len(lines)
-    return taking_turns or (dense and (text.source.asked or (len(speakers) > 1 and len(spoken) == len(lines))))
+    share, taking_turns = len(spoken) / (len(lines) - start), 1 < len(speakers) < len(spoken)
+    if text.source.asked:
+        return taking_turns or (share >= 1 / 2 if len(speakers) > 1 else len(spoken) * 2 > len(lines))
+    return fields * 3 < len(spoken) and (share >= 1 / 8 if taking_turns else share == 1 and len(speakers) > 1)
 
 
 def _labelled(lines: list[str]) -> list[_Line]:
@@ -92,6 +95,9 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     start = reading.options.date or _date_in(title, reading)
     turns = list(_turns(spoken, None if recorded else start, recorded, reading))
     respell(turns)
+    if {turn.name for turn in turns} == {"", "Claude"}:  # a person's name too, but not opposite "Human"
+        for turn in turns:
+            turn.role = "assistant" if turn.name else turn.role
     return meeting(turns, reading, start) if recorded else reading.conversation("chat", turns, named=False)
 
 

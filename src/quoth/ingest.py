@@ -1,0 +1,161 @@
+"""Importing files into a space, through its public methods only, so that a remote space works as a local one does."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from quoth.errors import InputError, UnavailableError
+from quoth.readers import Conversation, Options, Report, read
+from quoth.readers.detection import read_found
+from quoth.readers.naming import SessionFinder
+from quoth.readers.sources import files_under
+from quoth.records import Receipt
+
+if TYPE_CHECKING:
+    from quoth import Space
+
+CHUNK_MESSAGES = 200
+CHUNK_CHARACTERS = 500_000
+
+Origin = str | os.PathLike[str] | IO[bytes]
+Progress = Callable[[Report], None]
+
+
+def ingest(
+    space: "Space",
+    origins: Iterable[Origin],
+    options: Options | None = None,
+    *,
+    wait: bool = True,
+    progress: Progress | None = None,
+) -> Report:
+    """Store what the files, folders, zips and streams hold. Running it again stores only what is new.
+
+    A file that cannot be read stops nothing: it is in the report's `errors`.
+    """
+    run = _Import(space, wait, progress)
+    for origin in origins:
+        run.take(read(origin, options or Options(), run.report))
+    return run.report
+
+
+def watch(
+    space: "Space", paths: Sequence[Path], options: Options, *, wait: bool = True, interval: float = 2
+) -> Iterator[Report]:
+    """Import the paths, and from then on each file that appears or changes. Yields a report for each such pass."""
+    done: dict[Path, tuple[int, int]] = {}
+    while True:
+        now = _versions(paths)
+        if changed := [path for path, version in now.items() if done.get(path) != version]:
+            run = _Import(space, wait, None)
+            try:
+                for path in changed:
+                    if path in paths:
+                        run.take(read(path, options, run.report))
+                run.take(read_found((path for path in changed if path not in paths), options, run.report))
+                done = now
+            except UnavailableError as error:
+                run.report.waiting_for = str(error)  # the next pass tries the same files again
+            yield run.report
+        time.sleep(interval)
+
+
+def _versions(paths: Sequence[Path]) -> dict[Path, tuple[int, int]]:
+    versions = {}
+    for file in (file for path in paths for file in (files_under(path) if path.is_dir() else [path])):
+        try:
+            status = file.stat()
+        except OSError:
+            continue  # gone since it was listed
+        versions[file] = (status.st_mtime_ns, status.st_size)
+    return versions
+
+
+@dataclass
+class _Import:
+    space: "Space"
+    wait: bool
+    progress: Progress | None
+    report: Report = field(default_factory=Report)
+
+    @cached_property
+    def _finder(self) -> SessionFinder:
+        return SessionFinder(self.space.sessions(), self.space.messages)
+
+    def take(self, conversations: Iterator[Conversation]) -> None:
+        for conversation in conversations:
+            session = conversation.session if conversation.named else self._finder.find(conversation)
+            (self._remember if conversation.finished else self._add)(conversation, session)
+
+    def _add(self, conversation: Conversation, session: str) -> None:
+        taken = sum(self._add_chunk(conversation, session, chunk) for chunk in _chunks(conversation.messages))
+        if taken and conversation.surface != "chat":
+            self._count(conversation, self.space.end(session, wait=self.wait))
+            if session not in self.report.briefs:
+                self.report.briefs.append(session)
+
+    def _add_chunk(self, conversation: Conversation, session: str, chunk: range) -> int:
+        """How many messages were accepted. A refused chunk is halved until the message at fault stands alone."""
+        try:
+            receipt = self.space.add(
+                conversation.messages[chunk.start : chunk.stop],
+                session=session,
+                surface=conversation.surface,
+                participants=conversation.participants,
+                wait=self.wait,
+            )
+        except InputError as error:
+            if len(chunk) == 1:
+                _refuse(conversation, chunk.start, error)
+                return 0
+            middle = len(chunk) // 2
+            return sum(self._add_chunk(conversation, session, half) for half in (chunk[:middle], chunk[middle:]))
+        self._count(conversation, receipt)
+        return len(chunk)
+
+    def _remember(self, conversation: Conversation, session: str) -> None:
+        known = {message.id for message in self.space.messages(session)}
+        for position, note in enumerate(conversation.messages):
+            try:
+                self.space.remember(**note, session=session)
+            except InputError as error:
+                _refuse(conversation, position, error)
+            else:
+                new = int(note["id"] not in known)
+                self._count(conversation, Receipt(status="ok", stored=new, known=1 - new, added=new))
+
+    def _count(self, conversation: Conversation, receipt: Receipt) -> None:
+        report = self.report
+        report.stored += receipt.stored
+        report.known += receipt.known
+        report.added += receipt.added
+        report.reinforced += receipt.reinforced
+        report.superseded += receipt.superseded
+        if receipt.status == "queued":
+            report.queued, report.waiting_for = True, receipt.reason or report.waiting_for
+        elif receipt.status == "dead":
+            conversation.report.error = (
+                f"its messages are stored, but extraction failed ({receipt.reason}); `quoth replay` tries again"
+            )
+        if self.progress:
+            self.progress(report)
+
+
+def _refuse(conversation: Conversation, position: int, error: InputError) -> None:
+    report = conversation.report
+    report.messages -= 1
+    report.broken(conversation.places[position], str(error))
+
+
+def _chunks(messages: Sequence[dict[str, Any]]) -> Iterator[range]:
+    start = size = 0
+    for position, message in enumerate(messages):
+        size += len(message["content"])
+        if position > start and (position - start == CHUNK_MESSAGES or size > CHUNK_CHARACTERS):
+            yield range(start, position)
+            start, size = position, len(message["content"])
+    yield range(start, len(messages))
