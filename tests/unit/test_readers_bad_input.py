@@ -39,6 +39,12 @@ def test_a_file_saved_again_reads_the_same(tmp_path, name, resave):
     assert Read(write(tmp_path, "other.name", resave(FILES[name]))).messages == clean.messages
 
 
+@pytest.mark.parametrize("name", ["m.csv", "m.vtt", "m.txt", "w.txt"])
+def test_colour_codes_and_no_break_spaces_from_copying_are_dropped(tmp_path, name):
+    copied = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in FILES[name].replace(" ", "\u00a0").splitlines())
+    assert Read(write(tmp_path, name, copied)).column("content") == [WORDS]
+
+
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [

@@ -25,6 +25,7 @@ _MARKS = (
 _LEGACY = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "euc_jp", "gb18030", "big5", "cp949"]
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_DEBRIS = re.compile("[\ufeff\x00]|\x1b\\[[0-9;]{0,20}m")
 _STRAY_BYTES = "quoth-stray-bytes"
 
 
@@ -62,7 +63,8 @@ class Text:
 
 
 def split_lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.replace("\ufeff", "").replace("\x00", "").split("\n")]
+    """Without what copying from a terminal or a web page leaves behind."""
+    return [line.rstrip() for line in _DEBRIS.sub("", text).replace("\u00a0", " ").split("\n")]
 
 
 def decode(reading: Reading) -> Text:

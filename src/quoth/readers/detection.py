@@ -80,7 +80,7 @@ def _read_file(reading: Reading) -> Iterator[Conversation]:
         for conversation in _conversations(reading):
             report.conversations += 1
             report.messages += len(conversation.messages)
-            yield conversation
+            yield conversation  # its taker may find more of it broken
         if not report.messages:
             raise UnrelatedFileError(_why_empty(report))
     except UnrelatedFileError as error:

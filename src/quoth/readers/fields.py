@@ -1,5 +1,6 @@
 """Reading JSON that has no contract: a field that is missing, null or of another type reads as empty."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -29,7 +30,7 @@ def label(value: object) -> str:
 
 
 def keyword(value: object) -> str:
-    return string(value).strip().rstrip(".").lower()
+    return unicodedata.normalize("NFKC", string(value)).strip().rstrip(".").lower()
 
 
 def mapping(value: object) -> Json:
@@ -42,7 +43,7 @@ def is_array(value: object) -> bool:
 
 
 def array(value: Any) -> Iterable[Any]:
-    return value if is_array(value) else ()  # type: ignore[no-any-return]
+    return value if is_array(value) else ()
 
 
 def objects(value: object) -> Iterator[Json]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
-from quoth.readers.fields import Json, Record, branch_to, first_of, label, mapping, spoken_text, string, why_silent
+from quoth.readers.fields import Json, Record, branch_to, first_of, keyword, label, mapping, spoken_text, why_silent
 from quoth.readers.report import Reason
 from quoth.readers.times import instant
 
@@ -71,7 +71,7 @@ def _created(node: Json) -> float:
 
 
 def _role(message: Json) -> str:
-    return string(mapping(message.get("author")).get("role"))
+    return keyword(mapping(message.get("author")).get("role"))
 
 
 def _not_speech(message: Json) -> Reason | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quoth.readers.conversation import Conversation, Options, Reading, Turn
-from quoth.readers.fields import Json, Record, label, mapping, spoken_parts, string, why_silent
+from quoth.readers.fields import Json, Record, keyword, label, mapping, spoken_parts, string, why_silent
 from quoth.readers.injected import typed_text
 from quoth.readers.json_records import line_records
 from quoth.readers.report import FileReport, Reason
@@ -91,7 +91,7 @@ def _role_and_content(line: Json) -> tuple[str, object]:
     queued = mapping(line.get("attachment"))
     if queued.get("type") == "queued_command" and queued.get("commandMode", "prompt") == "prompt":
         return "user", queued.get("prompt")
-    return string(line.get("type")), mapping(line.get("message")).get("content")
+    return keyword(line.get("type")), mapping(line.get("message")).get("content")
 
 
 def _not_speech(line: Json, role: str) -> Reason | None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from quoth.readers.conversation import Conversation, Ids, Reading, Turn
-from quoth.readers.fields import Json, Record, first_of, label, mapping, spoken_parts, string
+from quoth.readers.fields import Json, Record, first_of, keyword, label, mapping, spoken_parts, string
 from quoth.readers.injected import typed_text
 from quoth.readers.report import FileReport, Reason
 from quoth.readers.times import instant
@@ -17,8 +17,8 @@ _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _EVENT_ROLES = {
     "user_message": "user",
     "agent_message": "assistant",
-    "UserMessage": "user",
-    "AgentMessage": "assistant",
+    "usermessage": "user",
+    "agentmessage": "assistant",
 }
 _IDE_REQUEST = re.compile(r"^#{1,3} My request for Codex:?", re.MULTILINE)
 _IMAGE_FRAME = re.compile(r"</?image\b[^<>]{0,200}>")
@@ -67,9 +67,9 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
 
 
 def _copy(place: str, payload: Json, stamp: object) -> _Copy | Reason:
-    stream = string(payload.get("type"))
+    stream = keyword(payload.get("type"))
     item = mapping(payload.get("item")) if stream == "item_completed" else payload
-    role = string(item.get("role")) if stream == "message" else _EVENT_ROLES.get(string(item.get("type")), "")
+    role = keyword(item.get("role")) if stream == "message" else _EVENT_ROLES.get(keyword(item.get("type")), "")
     if role not in ("user", "assistant"):
         return "system" if role else "tool" if "call" in stream else "hidden" if "reasoning" in stream else "notice"
     parts = spoken_parts(first_of(item, "message", "content", "text"))

@@ -27,7 +27,8 @@ def _page(fields: Json) -> object:
 
 
 def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
-    memories, last = [], Json()
+    memories: list[Record] = []
+    last: Json = {}
     for record in records:
         last = record.fields
         listed = _page(last)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from quoth.readers.conversation import Conversation, Reading, Turn
-from quoth.readers.fields import Json, Record, first_of, label, mapping, spoken_text, string, why_silent
+from quoth.readers.fields import Json, Record, first_of, keyword, label, mapping, spoken_text, why_silent
 from quoth.readers.json_records import parse_line
 from quoth.readers.report import Reason
 from quoth.readers.times import instant
@@ -53,7 +53,7 @@ def _conversation(identity: str, turns: dict[str, Turn], reading: Reading) -> It
 
 def _turn(place: str, entry: Json) -> Turn | Reason:
     message = mapping(entry.get("message"))
-    role, text = string(message.get("role")), spoken_text(message.get("content"))
+    role, text = keyword(message.get("role")), spoken_text(message.get("content"))
     if entry.get("type") != "message":
         return "notice"
     if role not in ("user", "assistant"):

@@ -20,6 +20,7 @@ NAME = "table"
 
 _SEPARATORS = ",\t;|"
 _TITLE_LINES = 30
+_REREADS = 10  # passes over the file that stray quotation marks may cost; after that, a row is one line
 _COLUMNS = {
     "content": "content message text messagetext messagecontent messagebody body utterance transcript msg said "
     "dialogue comment nachricht mensaje mensagem messaggio texte texto",
@@ -93,10 +94,13 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
 
 def _rows(lines: list[str], header: _Header, report: FileReport) -> Iterator[tuple[str, dict[str, str]]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT))
-    position = header.line
+    position, rereads = header.line, _REREADS * len(lines)
     while position < len(lines):
         place, start = f"line {position + 1}", position
-        cells, position = _cells(lines, position, header.separator)
+        cells, position, read_ahead = _cells(
+            lines, position, len(lines) if rereads > 0 else start + 1, header.separator
+        )
+        rereads -= read_ahead
         if cells is None:
             report.broken(place, "a quotation mark is not closed")
         elif any(cell.strip("-: ") for cell in cells) and lines[start] != lines[header.line - 1]:
@@ -106,17 +110,17 @@ def _rows(lines: list[str], header: _Header, report: FileReport) -> Iterator[tup
                 yield place, defaultdict(str, {key: fitted[column].strip() for key, column in header.columns.items()})
 
 
-def _cells(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
-    """One row and the line after it. A stray quotation mark costs its own line, not the ones that follow."""
+def _cells(lines: list[str], start: int, stop: int, separator: str) -> tuple[list[str] | None, int, int]:
+    """One row, the line after it, and how many lines were read in vain: a stray quotation mark costs only its own."""
     if '"' not in lines[start]:
-        return lines[start].split(separator), start + 1
-    following = (lines[number] + "\n" for number in range(start, len(lines)))
+        return lines[start].split(separator), start + 1, 0
+    following = (lines[number] + "\n" for number in range(start, stop))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return next(reader), start + reader.line_num
+        return next(reader), start + reader.line_num, 0
     except csv.Error:
         unquoted = separator == "\t" or lines[start].count('"') % 2 == 0
-        return lines[start].split(separator) if unquoted else None, start + 1
+        return lines[start].split(separator) if unquoted else None, start + 1, reader.line_num - 1
 
 
 def _fitted(cells: list[str], header: _Header) -> list[str] | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from quoth.readers.conversation import Conversation, Reading, Turn
-from quoth.readers.fields import Json, Record, is_array, label, mapping, objects, records_in, string
+from quoth.readers.fields import Json, Record, is_array, keyword, label, mapping, objects, records_in, string
 from quoth.readers.report import Reason
 from quoth.readers.times import Calendar, instant
 
@@ -74,7 +74,7 @@ def _text(text: object) -> str:
 
 
 def _not_speech(message: Json, text: str) -> Reason | None:
-    if message.get("type", "message") != "message":
+    if keyword(message.get("type")) not in ("", "message"):
         return "notice"
     if "forwarded_from" in message:
         return "forwarded"

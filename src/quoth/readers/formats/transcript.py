@@ -1,7 +1,6 @@
 """Plain transcripts: `Name: text`, perhaps in Markdown, perhaps with a time before or after the name."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -90,6 +89,7 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
             blocks.append([])
         blocks[-1].append(line)
     title, *spoken = blocks
+    reading.report.skip("notice", sum(bool(line.whole) for line in title))
     first = spoken[0][0].stamp if spoken else ""
     recorded = bool(_OFFSET.fullmatch(first)) and seconds(first) < _EARLIEST_CLOCK
     start = reading.options.date or _date_in(title, reading)
