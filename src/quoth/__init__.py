@@ -1,1 +1,111 @@
 """Long-term memory for AI agents, where every memory cites who said it and in which words."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from quoth.errors import (
+    AccessError,
+    EncoderError,
+    ExtractionError,
+    ForgottenError,
+    InputError,
+    LimitError,
+    NotFoundError,
+    ProviderPausedError,
+    QuothError,
+    StoreError,
+    StoreUnavailableError,
+    UnavailableError,
+)
+
+if TYPE_CHECKING:
+    from quoth.records import (
+        ActionItem,
+        Brief,
+        Decision,
+        Entity,
+        Erasure,
+        Evidence,
+        Hit,
+        Job,
+        Memory,
+        Message,
+        NextQuestion,
+        Position,
+        Receipt,
+        Session,
+        SpaceConfig,
+        StoreStatus,
+        SyncReport,
+        UnresolvedTopic,
+        UpkeepReport,
+        Word,
+        WorkReport,
+    )
+    from quoth.records.extraction import Extractor
+    from quoth.space import Space
+    from quoth.store import Store
+
+__version__ = "0.1.0"
+__all__ = [
+    "AccessError",
+    "ActionItem",
+    "Brief",
+    "Decision",
+    "EncoderError",
+    "Entity",
+    "Erasure",
+    "Evidence",
+    "ExtractionError",
+    "ForgottenError",
+    "Hit",
+    "InputError",
+    "Job",
+    "LimitError",
+    "Memory",
+    "Message",
+    "NextQuestion",
+    "NotFoundError",
+    "Position",
+    "ProviderPausedError",
+    "QuothError",
+    "Receipt",
+    "Session",
+    "Space",
+    "SpaceConfig",
+    "Store",
+    "StoreError",
+    "StoreStatus",
+    "StoreUnavailableError",
+    "SyncReport",
+    "UnavailableError",
+    "UnresolvedTopic",
+    "UpkeepReport",
+    "Word",
+    "WorkReport",
+    "open",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Classes load on first use, so that `quoth --help` and the hooks start at once.
+    if name not in __all__:
+        raise AttributeError(f"module 'quoth' has no attribute {name!r}")
+    return getattr(import_module({"Space": "quoth.space", "Store": "quoth.store"}.get(name, "quoth.records")), name)
+
+
+def open(
+    db: "str | os.PathLike[str] | None" = None,
+    *,
+    token: str | None = None,
+    extractor: "Extractor | None" = None,
+    **settings: Any,
+) -> "Store":
+    """Open a SQLite path, a `postgresql://` URL, or with a `token`, a Quoth service's `http(s)://` URL.
+
+    With no `db`, it is `QUOTH_DB` or else a file in the user's data folder. Other keywords are settings.
+    """
+    from quoth.opening import open_store
+
+    return open_store(db, token, extractor, settings)

@@ -17,6 +17,10 @@ class NotFoundError(QuothError, LookupError):
     """There is no such memory, session, entity or job, as far as this caller can see."""
 
 
+class ForgottenError(NotFoundError):
+    """This was delivered before and has since been forgotten, so it is not taken in again."""
+
+
 class AccessError(QuothError):
     """The token is missing, or does not allow this call."""
 

@@ -126,6 +126,7 @@ class Receipt:
     reinforced: int = 0
     superseded: int = 0
     dropped: int = 0
+    calls: int = 0  # only from `reextract`: the model calls that it takes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,9 +166,10 @@ class NextQuestion:
 
 @dataclass(frozen=True, kw_only=True)
 class Brief:
-    """What came of a session. Each list has its strongest item first."""
+    """What came of a session. Each list has its strongest item first. A meeting's is empty until it has `ended`."""
 
     session: str
+    ended: bool
     decisions: list[Decision]
     action_items: list[ActionItem]
     unresolved: list[UnresolvedTopic]
@@ -182,6 +184,17 @@ class Session:
     speakers: list[str]
     messages: int
     last_at: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpaceConfig:
+    """`instructions` and `categories` guide an LLM. `default_visibility` is by speaker id."""
+
+    instructions: str
+    categories: list[str]
+    timezone: str
+    trusted: list[str]
+    default_visibility: dict[str, Visibility]
 
 
 @dataclass(frozen=True, kw_only=True)

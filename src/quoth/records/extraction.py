@@ -186,6 +186,7 @@ class Claim:
     durability: Durability
     confidence: float
     basis: Basis
+    said_at: datetime | None = None
     occurred_at: datetime | None = None
     valid_from: datetime | None = None
     valid_until: datetime | None = None

@@ -1,5 +1,6 @@
 """Rows of the store, as the stages pass them around. Times are microseconds; visibility is a rank."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -7,6 +8,10 @@ from typing import Any, NamedTuple
 from quoth.records import Evidence, Status
 from quoth.records.extraction import Claim
 from quoth.records.times import moment_at
+
+
+def overlaps(start: int, end: int, spans: Iterable[Sequence[int]]) -> bool:
+    return any(low < end and start < high for low, high in spans)
 
 
 class Order(NamedTuple):
@@ -35,7 +40,6 @@ class StoredMessage:
     base_visibility: int
     private_spans: list[list[int]]
     job_id: int | None
-    note: dict[str, Any] | None
     metadata: dict[str, Any]
     content: str
 
@@ -57,8 +61,7 @@ class StoredMessage:
 
     def visibility_at(self, start: int, end: int) -> int:
         """How private these words are. The message as a whole is as private as its most private words."""
-        touched = any(low < end and start < high for low, high in self.private_spans)
-        return self.visibility if touched else self.base_visibility
+        return self.visibility if overlaps(start, end, self.private_spans) else self.base_visibility
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +70,15 @@ class Passage:
     start: int
     end: int
 
+    @property
+    def quote(self) -> str:
+        return self.message.content[self.start : self.end]
 
-@dataclass(slots=True)
+    def overlaps(self, spans: Iterable[Sequence[int]]) -> bool:
+        return overlaps(self.start, self.end, spans)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     """One saying of a memory. Its visibility and circle already allow for every turn that it cites."""
 
@@ -85,11 +95,15 @@ class Statement:
     support: list[Passage] = field(default_factory=list)
 
     @property
+    def passages(self) -> list[Passage]:
+        return [self.passage, *self.support]
+
+    @property
     def order(self) -> Order:
         return Order(self.passage.message.said_at, self.passage.message.no, self.passage.start)
 
     def evidence(self) -> list[Evidence]:
-        return [cited.message.evidence(cited.start, cited.end) for cited in (self.passage, *self.support)]
+        return [cited.message.evidence(cited.start, cited.end) for cited in self.passages]
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ def parse_time(value: object, name: str, zone: tzinfo = UTC) -> datetime:
     """An aware time from a datetime, a date, ISO 8601 text, or Unix seconds or milliseconds."""
     try:
         if isinstance(value, int | float) and not isinstance(value, bool):
-            moment = datetime.fromtimestamp(value / 1000 if abs(value) >= _MILLISECONDS_FROM else value, zone)
+            moment = datetime.fromtimestamp(value / 1000 if abs(value) >= _MILLISECONDS_FROM else value, UTC)
         elif isinstance(value, datetime):
             moment = value
         elif isinstance(value, date | str):

@@ -1,8 +1,10 @@
 """The message log, which is the source of truth."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, SmallInteger, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, SmallInteger, Table, Text, text
 
 from quoth.storage.schema.base import Json, Serial, key, metadata, required, space_key
+
+IS_PRIVATE = text("visibility = 2")  # a literal, because a partial index does not match a bound value
 
 store_facts = Table("store_facts", metadata, key("name", Text), required("value", Text))
 
@@ -33,6 +35,7 @@ sessions = Table(
     required("ended", Boolean),
     required("received_at", BigInteger),
     required("minutes_due", Boolean),
+    Column("confiding", Text),  # a speaker who has just asked for secrecy about what comes next
     Index("sessions_by_name", "space_id", "name", unique=True),
     Index("sessions_awaiting_minutes", "minutes_due", "received_at"),
 )
@@ -75,7 +78,6 @@ messages = Table(
     required("private_spans", Json),
     required("rev", BigInteger),  # the revision at which it, or one of its statements, last changed
     Column("job_id", BigInteger),  # the job that has yet to extract it
-    Column("note", Json),  # the fields that came with a finished memory
     required("metadata", Json),
     required("content", Text),
     required("terms", LargeBinary),  # uint32 term ids, in order
@@ -84,6 +86,7 @@ messages = Table(
     Index("messages_by_id", "space_id", "session_no", "id", unique=True),
     Index("messages_in_order", "space_id", "session_no", "said_at", "no"),
     Index("messages_by_rev", "space_id", "rev"),
+    Index("private_messages", "space_id", "no", sqlite_where=IS_PRIVATE, postgresql_where=IS_PRIVATE),
 )
 
 # A keyed digest of every version of every message. It outlives forgetting, so that a redelivery changes nothing.

@@ -1,6 +1,6 @@
 """What is derived from the log. Statements and retirements are the facts; `quoth.timeline` reads memories off them."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, SmallInteger, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, LargeBinary, SmallInteger, Table, Text
 
 from quoth.storage.schema.base import Json, VectorColumn, key, metadata, required, space_key
 
@@ -58,6 +58,7 @@ statements = Table(
     Column("valid_until", BigInteger),
     Column("item", Json),
     Column("vector", VectorColumn),
+    required("terms", LargeBinary),  # of the content and the quote
     Index("statements_by_memory", "space_id", "memory_id"),
     Index("statements_by_message", "space_id", "message_no"),
     Index("statements_by_subject", "space_id", "subject_no"),

@@ -1,0 +1,170 @@
+"""Appending messages to a session, together with the jobs that will extract them."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from quoth.gate import TRUSTED
+from quoth.intake.discretion import Discretion
+from quoth.intake.identity import unseen
+from quoth.intake.shapes import Draft
+from quoth.reconcile.edits import follow_edits
+from quoth.records import Surface
+from quoth.records.stored import StoredMessage
+from quoth.records.times import micros, now_micros, offset_of
+from quoth.storage import jobs, messages, sessions
+from quoth.storage.database import Transaction
+from quoth.storage.sessions import SessionRow
+from quoth.text.secrets import asks_for_secret, redact_answer
+
+JOB_SIZE = 50
+SHORT_ANSWER = 120
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How a call's messages came. `due_at` holds their jobs back until then; `offset` is the space's, now."""
+
+    surface: Surface = "chat"
+    participants: Sequence[str] | None = None
+    due_at: int = 0
+    offset: int = 0
+
+
+@dataclass
+class Appended:
+    stored: int = 0
+    known: int = 0
+    lane: int | None = None
+    job_ids: list[int] = field(default_factory=list)
+    messages: list[StoredMessage] = field(default_factory=list)
+
+
+def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delivery) -> Appended:
+    session = sessions.find(tx.conn, tx.space.id, name)
+    new = unseen(tx, name, _without_bare_secrets(tx, session, drafts))
+    if not new:
+        return Appended(known=len(drafts), lane=session.no if session else None)
+    is_new, session = session is None, _joined(tx, session, name, new, delivery)
+    ids = [draft.id for draft in new if draft.id is not None]
+    current = {} if is_new else messages.with_ids(tx.conn, tx.space.id, session.no, ids)
+    edited = {message.no for message in current.values()}
+
+    circle = session.circle
+    if delivery.participants is not None:
+        circle = sessions.circle_of(tx, delivery.participants)
+    discretion = Discretion(tx, session, [*session.speakers, *{draft.speaker for draft in new}])
+    for draft in new:
+        message = _message(tx, session, draft, circle, delivery.offset)
+        if old := current.get(message.id):
+            message = replace(old, kind=draft.kind, content=draft.content, metadata=draft.metadata)
+        elif delivery.participants is not None and draft.speaker_id not in delivery.participants:
+            message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id])
+        discretion.judge(message, draft.visibility)
+        current[message.id] = message
+
+    job_ids = queue(
+        tx, session.no, [message for message in current.values() if message.kind != "note"], delivery.due_at
+    )
+    (sessions.create if is_new else sessions.save)(tx, session)
+    messages.append(tx, [message for message in current.values() if message.no not in edited])
+    if edited:
+        _save_edits(tx, {message.no: message for message in current.values() if message.no in edited})
+    discretion.follow_up()
+    return Appended(len(new), len(drafts) - len(new), session.no, job_ids, list(current.values()))
+
+
+def _without_bare_secrets(tx: Transaction, session: SessionRow | None, drafts: Sequence[Draft]) -> list[Draft]:
+    """A password can be a whole message, when the turn before asked for it."""
+    cleaned = []
+    for n, draft in enumerate(drafts):
+        if len(draft.content) <= SHORT_ANSWER and (redacted := redact_answer(draft.content)) != draft.content:
+            question = drafts[n - 1].content if n else _previous_turn(tx, session, draft)
+            draft = replace(draft, content=redacted) if asks_for_secret(question) else draft
+        cleaned.append(draft)
+    return cleaned
+
+
+def _previous_turn(tx: Transaction, session: SessionRow | None, draft: Draft) -> str:
+    if session is None:
+        return ""
+    conn, space_id = tx.conn, tx.space.id
+    # A redelivery must be judged by the turn that it followed the first time.
+    stored = messages.with_ids(conn, space_id, session.no, [draft.id]).get(draft.id) if draft.id else None
+    earlier = messages.before(conn, space_id, stored or _message(tx, session, draft, 0, 0), 1)
+    return earlier[0].content if earlier else ""
+
+
+def _joined(
+    tx: Transaction, session: SessionRow | None, name: str, new: Sequence[Draft], delivery: Delivery
+) -> SessionRow:
+    session = session or SessionRow(tx.next_no(), name, delivery.surface, [], circle=0)
+    speakers = {draft.speaker_id for draft in new if draft.role in ("user", "assistant")}
+    if not session.circle or not speakers.issubset(session.speakers):
+        session.speakers = sorted(speakers.union(session.speakers))
+        session.circle = sessions.circle_of(tx, session.speakers)
+    if delivery.surface != "chat":
+        session.surface = delivery.surface
+    session.ended, session.received_at, session.minutes_due = False, now_micros(), session.surface != "chat"
+    return session
+
+
+def _message(tx: Transaction, session: SessionRow, draft: Draft, circle: int, offset: int) -> StoredMessage:
+    return StoredMessage(
+        no=tx.next_no(),
+        session_no=session.no,
+        session=session.name,
+        id=draft.id or secrets.token_hex(8),
+        role=draft.role,
+        kind=draft.kind,
+        speaker=draft.speaker,
+        speaker_id=draft.speaker_id,
+        said_at=micros(draft.at) if draft.at else now_micros(),
+        utc_offset=offset_of(draft.at) if draft.at else offset,
+        dated=draft.dated or draft.at is not None,
+        circle=circle,
+        visibility=TRUSTED,
+        base_visibility=TRUSTED,
+        private_spans=[],
+        job_id=None,
+        metadata=draft.metadata,
+        content=draft.content,
+    )
+
+
+def queue(tx: Transaction, lane: int, pending: Sequence[StoredMessage], due_at: int = 0) -> list[int]:
+    """Give each message a job. Held jobs are filled up first, so that a batch takes few calls."""
+    job_ids: list[int] = []
+    if due_at and pending:
+        jobs.set_due(tx, lane, due_at)
+        for job in jobs.open_in(tx.conn, tx.space.id, lane)[-1:]:
+            taken = pending[: JOB_SIZE - len(job.targets)] if (job.kind, job.state) == ("extract", "queued") else []
+            if taken and jobs.move(tx.conn, job, targets=job.targets + [message.no for message in taken]):
+                job_ids.append(_assign(taken, job.id))
+                pending = pending[len(taken) :]
+    for start in range(0, len(pending), JOB_SIZE):
+        taken = pending[start : start + JOB_SIZE]
+        job_ids.append(_assign(taken, jobs.enqueue(tx, lane, "extract", [message.no for message in taken], due_at)))
+    return job_ids
+
+
+def _assign(taken: Sequence[StoredMessage], job_id: int) -> int:
+    for message in taken:
+        message.job_id = job_id
+    return job_id
+
+
+def _save_edits(tx: Transaction, edited: dict[int, StoredMessage]) -> None:
+    follow_edits(tx, edited)
+    columns = ("kind", "content", "metadata", "job_id", "visibility", "base_visibility", "private_spans")
+    messages.save(tx, edited.values(), *columns)
+    messages.save_encodings(tx, dict.fromkeys(edited, (None, None)))
+
+
+def end(tx: Transaction, session: SessionRow) -> None:
+    """Release what was held back, and queue the minutes of a meeting or team chat."""
+    jobs.set_due(tx, session.no, 0)
+    if session.minutes_due:
+        jobs.enqueue(tx, session.no, "minutes", [])
+    session.ended, session.minutes_due = True, False
+    sessions.save(tx, session)

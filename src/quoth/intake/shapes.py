@@ -1,0 +1,137 @@
+"""Reading the shapes that `add` takes: strings, and OpenAI's, Anthropic's and Quoth's own messages."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta, timezone, tzinfo
+from itertools import islice
+from typing import Any
+
+from quoth.errors import InputError, LimitError
+from quoth.intake.limits import MAX_CONTENT, MAX_MESSAGES, checked_name, checked_text
+from quoth.intake.metadata import cleaned_metadata
+from quoth.records.times import parse_time
+from quoth.text.block import strip_blocks
+
+ROLES = {
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "ai", "model", "agent", "bot"), "assistant"),
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+}
+TEXT_BLOCKS = ("text", "input_text", "output_text")
+_NO_ZONE = timezone(timedelta(), "unknown")
+_TOOL_TYPE = re.compile(r"tool|function|_call")
+_NOTICE = re.compile(
+    r"""/[a-z][\w:@-]{0,40}(?:\s.*)?
+      | \W{0,3}(?:(?-i:HEARTBEAT(?:_OK)?|NO_REPLY)\b.*|heartbeat(?:[ _](?:ok|poll|check|ping))?\W*)
+      | read\ heartbeat\.md\b.*
+      | \[[^\[\]\n]{1,120}\]""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(slots=True)
+class Draft:
+    """A message that is clean, redacted and ready for the log."""
+
+    role: str
+    kind: str
+    speaker: str
+    speaker_id: str
+    content: str
+    id: str | None = None
+    at: datetime | None = None
+    dated: bool = True
+    metadata: dict[str, Any] = field(default_factory=dict)
+    visibility: int | None = None  # given only with a finished memory
+
+    def in_zone(self, zone: tzinfo) -> "Draft":
+        """A time that came with no offset is in the space's zone."""
+        return replace(self, at=self.at.replace(tzinfo=zone)) if self.at and self.at.tzinfo is _NO_ZONE else self
+
+
+def read_drafts(given: object, redact: Callable[[str], str]) -> list[Draft]:
+    """Messages with nothing in them, such as a lone image, are left out."""
+    items = _items(given)
+    drafts = (
+        _draft(item, f"message {n}" if len(items) > 1 else "the message", redact) for n, item in enumerate(items, 1)
+    )
+    return [draft for draft in drafts if draft.content.strip()]
+
+
+def _as_mapping(value: object) -> object:
+    """The SDKs' own objects are pydantic models."""
+    dump = getattr(value, "model_dump", None)
+    return dump() if callable(dump) else value
+
+
+def _items(given: object) -> list[object]:
+    given = _as_mapping(given)
+    if isinstance(given, Mapping) and "content" not in given and "messages" in given:
+        given = given["messages"]
+    if isinstance(given, str | Mapping):
+        return [given]
+    if not isinstance(given, Iterable) or isinstance(given, bytes | bytearray):
+        raise InputError(f"messages must be a string, a message or a list of them, not {type(given).__name__}")
+    items = list(islice(given, MAX_MESSAGES + 1))
+    if len(items) > MAX_MESSAGES:
+        raise LimitError(f"more than {MAX_MESSAGES:,} messages in one call")
+    return items
+
+
+def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
+    message = {"content": item} if isinstance(item, str) else _as_mapping(item)
+    if not isinstance(message, Mapping):
+        raise InputError(f"{what} must be a string or an object, not {type(message).__name__}")
+    role = ROLES.get(str(message.get("role") or "user").strip().lower())
+    if role is None:
+        raise InputError(f"{what} has an unknown role: use user, assistant, system or tool")
+    text, is_tool = _text(message, what)
+    role = "tool" if is_tool else role
+    content = redact(strip_blocks(checked_text(text, f"the content of {what}")))
+
+    def name(key: str) -> str | None:
+        return None if message.get(key) in (None, "") else checked_name(message[key], f"the {key} of {what}")
+
+    speaker = " ".join((name("name") or name("speaker_id") or role.title()).split())
+    return Draft(
+        role=role,
+        kind=role if role in ("system", "tool") else "notice" if _NOTICE.fullmatch(content.strip()) else "speech",
+        speaker=speaker,
+        speaker_id=name("speaker_id") or speaker,
+        content=content,
+        id=name("id"),
+        at=None if message.get("at") in (None, "") else parse_time(message["at"], f"`at` of {what}", _NO_ZONE),
+        dated=not message.get("undated"),
+        metadata=cleaned_metadata(message.get("metadata"), redact, f"the metadata of {what}"),
+    )
+
+
+def _text(message: Mapping[str, Any], what: str) -> tuple[object, bool]:
+    """What was said, or else the tool traffic, and which of the two it is."""
+    content = message.get("content")
+    calls = [message[key] for key in ("tool_calls", "function_call") if message.get(key)]
+    if _TOOL_TYPE.search(str(message.get("type"))):
+        calls.append(message)
+    elif "content" not in message and not calls and message.get("type") != "reasoning":
+        raise InputError(f"{what} has no content")
+    if isinstance(content, list | tuple | Mapping):
+        blocks = [_block(block, what) for block in ([content] if isinstance(content, Mapping) else content)]
+        calls += [block for block in blocks if _TOOL_TYPE.search(str(block.get("type")))]
+        spoken = (block for block in blocks if block.get("type", "text") in TEXT_BLOCKS)
+        content = "\n".join(checked_text(block.get("text"), f"a text block of {what}") for block in spoken)
+    if content or not calls:
+        return "" if content is None else content, False
+    try:
+        return json.dumps(calls, ensure_ascii=False, default=str)[:MAX_CONTENT], True
+    except (RecursionError, TypeError, ValueError):
+        raise InputError(f"the tool traffic of {what} is not JSON, or is nested too deeply") from None
+
+
+def _block(block: object, what: str) -> Mapping[str, Any]:
+    block = {"text": block} if isinstance(block, str) else _as_mapping(block)
+    if not isinstance(block, Mapping):
+        raise InputError(f"the content of {what} must be text or a list of blocks")
+    return block

@@ -1,0 +1,186 @@
+"""Encoding messages, with the encoder that the store's other vectors came from."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from quoth.encoder import Encoder
+from quoth.encoder.vectors import pack, unit, unpack
+from quoth.errors import EncoderError
+from quoth.reconcile.workbench import Workbench
+from quoth.records.extraction import Sentence, Turn, Vector
+from quoth.records.stored import StoredMessage
+from quoth.settings import DEFAULT_ENCODER
+from quoth.storage import dossiers, facts, messages
+from quoth.storage.database import Database, Transaction
+from quoth.storage.jobs import JobResult, JobRow
+from quoth.storage.spaces import SpaceRow
+from quoth.text.sentences import passages
+
+Packed = tuple[bytes, bytes]
+
+# A model is known by the start of its vector for this sentence, so a copy under another name counts as the same.
+PROBE = "Memory keeps the words that were said."
+DEFAULT_SIGNATURE = [
+    48,
+    43,
+    -43,
+    94,
+    -9,
+    118,
+    57,
+    -27,
+    37,
+    -24,
+    -2,
+    126,
+    69,
+    -35,
+    -50,
+    62,
+    -34,
+    37,
+    -53,
+    -106,
+    89,
+    92,
+    64,
+    61,
+]
+
+
+class StoreEncoder:
+    """The configured encoder, held to the one that the store has on record."""
+
+    def __init__(self, encoder: Encoder, db: Database) -> None:
+        self.name, self._encoder, self._db = encoder.name, encoder, db
+        self._signature: list[int] | None = None
+
+    def load(self) -> None:
+        if self._signature is not None:
+            return
+        signature = DEFAULT_SIGNATURE if self.name == DEFAULT_ENCODER else self._probe()
+        self._encoder.load()
+        with self._db.read() as conn:
+            recorded = facts.get(conn, facts.ENCODER)
+        if recorded is None:
+            with self._db.begin() as conn:
+                facts.put(conn, facts.ENCODER, json.dumps([self.name, signature]))
+        elif not _alike(signature, (made_by := json.loads(recorded))[1]):
+            raise EncoderError(
+                f"this store's vectors were made by {made_by[0]}: set QUOTH_ENCODER to that, or run `quoth reencode`"
+            )
+        self._signature = signature
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        self.load()
+        return self._encoder.encode(texts)
+
+    def model(self) -> str:
+        """Its name, or the default's if it is a copy of that."""
+        self.load()
+        return DEFAULT_ENCODER if _alike(self._signature or [], DEFAULT_SIGNATURE) else self.name
+
+    def check_reachable(self) -> None:
+        """Whatever the store has on record."""
+        self._probe()
+
+    def adopt(self) -> None:
+        """Put this encoder on record in place of another."""
+        self._signature = self._probe()
+        with self._db.begin() as conn:
+            facts.put(conn, facts.ENCODER, json.dumps([self.name, self._signature]))
+
+    def _probe(self) -> list[int]:
+        return [round(float(x) * 1000) for x in self._encoder.encode([PROBE])[0][: len(DEFAULT_SIGNATURE)]]
+
+
+def same_encoder(one: str, other: str) -> bool:
+    """Each is a store's record of its encoder."""
+    return _alike(json.loads(one)[1], json.loads(other)[1])
+
+
+def _alike(one: Sequence[int], other: Sequence[int]) -> bool:
+    return (
+        len(one) == len(other) and float(np.prod(unit(np.array([one, other], dtype=np.float32)), axis=0).sum()) > 0.95
+    )
+
+
+def encode_texts(encoder: Encoder, texts: Sequence[tuple[str, str]]) -> list[Packed]:
+    """For each (content, role), the packed spans and vectors of its sentences."""
+    spans = [passages(content, role) for content, role in texts]
+    sentences = [
+        content[start:end] for (content, _), found in zip(texts, spans, strict=True) for start, end, _ in found
+    ]
+    rows = {text: row for row, text in enumerate(dict.fromkeys(sentences))}
+    vectors = encoder.encode(list(rows))[[rows[text] for text in sentences]] if rows else np.empty(0, np.float32)
+    ends = np.cumsum([len(found) for found in spans])
+    return [
+        (np.array(found, dtype="<u4").tobytes(), pack(vectors[end - len(found) : end]))
+        for found, end in zip(spans, ends, strict=True)
+    ]
+
+
+def encode_messages(encoder: Encoder, pending: Sequence[StoredMessage]) -> dict[int, Packed]:
+    packed = encode_texts(encoder, [(message.content, message.role) for message in pending])
+    return {message.no: each for message, each in zip(pending, packed, strict=True)}
+
+
+def sentences_of(packed: Packed | None) -> list[Sentence]:
+    if not packed or not packed[0]:
+        return []
+    spans = np.frombuffer(packed[0], dtype="<u4").reshape(-1, 3).tolist()
+    vectors = unpack(packed[1], len(spans))
+    return [Sentence(start, end, bool(own), vector) for (start, end, own), vector in zip(spans, vectors, strict=True)]
+
+
+def turn_of(message: StoredMessage, packed: Packed | None) -> Turn:
+    return Turn(
+        role=message.role,
+        speaker=message.speaker,
+        content=message.content,
+        at=message.at,
+        sentences=sentences_of(packed),
+    )
+
+
+def vector_at(turn: Turn, start: int, end: int) -> "Vector | None":
+    """The pooled vector of the sentences that hold these words."""
+    rows = [sentence.vector for sentence in turn.sentences if sentence.start < end and start < sentence.end]
+    return unit(np.sum(rows, axis=0)) if rows else None
+
+
+def save_unchanged(
+    tx: Transaction, read: Sequence[StoredMessage], packed: Mapping[int, Packed]
+) -> dict[int, StoredMessage]:
+    """Save the new vectors of the messages whose text is still as it was read, and return those as they are now."""
+    now = messages.load(tx.conn, tx.space.id, [message.no for message in read])
+    same = {old.no: now[old.no] for old in read if old.no in now and now[old.no].content == old.content}
+    messages.save_encodings(tx, {no: each for no, each in packed.items() if no in same})
+    return same
+
+
+def prepare_encoding(
+    encoder: Encoder, db: Database, space: SpaceRow, job: JobRow
+) -> Callable[[Transaction], JobResult]:
+    """The job that gives messages, and the statements in them, their vectors without extracting anything."""
+    with db.read() as conn:
+        pending = list(messages.load(conn, space.id, job.targets).values())
+        cited = dossiers.load(conn, space.id, dossiers.ids_citing(conn, space.id, job.targets)).values()
+    packed = encode_messages(encoder, [message for message in pending if message.kind in messages.SEARCHED_KINDS])
+    contents = [s.claim.content for dossier in cited for s in dossier.statements if s.passage.message.no in packed]
+    vectors = dict(zip(contents, encoder.encode(contents), strict=True)) if contents else {}
+
+    def commit(tx: Transaction) -> JobResult:
+        bench = Workbench(tx)
+        bench.rewrite(
+            replace(said, claim=replace(said.claim, vector=vectors[said.claim.content]))
+            for said in bench.citing(save_unchanged(tx, pending, packed).keys())
+            if said.claim.content in vectors
+        )
+        bench.flush()
+        return JobResult("ok")
+
+    return commit

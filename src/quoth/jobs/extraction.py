@@ -1,0 +1,231 @@
+"""The jobs that turn messages into memories: encode, extract, verify, and then reconcile in one transaction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+
+import numpy as np
+from sqlalchemy import Connection
+
+from quoth.encoder.vectors import unit
+from quoth.errors import ExtractionError
+from quoth.jobs.encoding import Packed, StoreEncoder, encode_messages, save_unchanged, turn_of, vector_at
+from quoth.reconcile.merging import Reading, merge
+from quoth.records import TEAM
+from quoth.records.extraction import Extraction, Extractor, KnownMemory, MinuteTaker, Turn, Verified, Window
+from quoth.records.stored import StoredMessage
+from quoth.settings import DEFAULT_ENCODER
+from quoth.storage import dossiers, entities, jobs, memories, messages, sessions, spaces
+from quoth.storage.database import Database, Transaction
+from quoth.storage.jobs import JobResult, JobRow
+from quoth.storage.sessions import SessionRow
+from quoth.storage.spaces import SpaceRow
+from quoth.timeline import project
+from quoth.verify import verify
+
+CONTEXT_TURNS = 8
+# A team chat is minuted as it goes: this many earlier turns are read again, and the oldest of them only set the scene.
+TEAM_TURNS, TEAM_SCENE = 45, 15
+KNOWN_MEMORIES = 12
+
+Commit = Callable[[Transaction], JobResult]
+
+
+@dataclass
+class Material:
+    """What one job reads: `spoken` in order, of which those from `first` on are the job's own."""
+
+    space: SpaceRow
+    session: SessionRow
+    spoken: list[StoredMessage]
+    first: int
+    packed: dict[int, Packed]
+    encoded_now: dict[int, Packed] = field(default_factory=dict)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return [turn_of(message, self.packed.get(message.no)) for message in self.spoken]
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One extractor's verified output. Indexes are into `Material.spoken`."""
+
+    origin: str
+    start: int
+    settled_from: int
+    verified: Verified
+
+
+class Pipeline:
+    """`extractor` is None for the built-in one."""
+
+    def __init__(self, encoder: StoreEncoder, extractor: Extractor | None) -> None:
+        self.encoder, self.extractor = encoder, extractor
+
+    def prepare_extraction(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
+        with db.read() as conn:
+            own = [m for m in messages.load(conn, space.id, job.targets).values() if m.job_id == job.id]
+            material = self.material(conn, space, job.lane, own)
+        if material is None:
+            return partial(_skip, own, "nothing_to_extract" if own else "no_unprocessed_turns")
+        self._encode(material, material.first)
+        passes = [self._read(db, job, material, "turn", material.first, self._extract)]
+        if material.session.surface == "team" and self.extractor is None:
+            self._encode(material, 0)
+            minutes = self._read(db, job, material, "minutes", 0, self._minutes)
+            passes.append(replace(minutes, settled_from=TEAM_SCENE if material.first == TEAM_TURNS else 0))
+        return partial(_commit, material, passes, own)
+
+    def prepare_minutes(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
+        with db.read() as conn:
+            material = whole_session(conn, space, job.lane)
+        if material is None:
+            return partial(_skip, [], "nothing_to_extract")
+        self._encode(material, 0)
+        return partial(_commit, material, [self._read(db, job, material, "minutes", 0, self._minutes)], [])
+
+    def material(self, conn: Connection, space: SpaceRow, lane: int, own: Sequence[StoredMessage]) -> Material | None:
+        session = sessions.get(conn, space.id, lane)
+        speech = sorted((m for m in own if m.kind == "speech"), key=lambda message: (message.said_at, message.no))
+        if session is None or not speech:
+            return None
+        reach = TEAM_TURNS if session.surface == "team" and self.extractor is None else CONTEXT_TURNS
+        earlier = messages.before(conn, space.id, speech[0], reach)
+        spoken = [*earlier, *speech]
+        return Material(
+            space, session, spoken, len(earlier), messages.encodings(conn, space.id, [m.no for m in spoken])
+        )
+
+    def _encode(self, material: Material, start: int) -> None:
+        new = encode_messages(self.encoder, [m for m in material.spoken[start:] if m.no not in material.packed])
+        if new:
+            material.packed |= new
+            material.encoded_now |= new
+            vars(material).pop("turns", None)
+
+    def _read(
+        self,
+        db: Database,
+        job: JobRow,
+        material: Material,
+        origin: str,
+        start: int,
+        read: Callable[[Window], Extraction],
+    ) -> Pass:
+        window = replace(window_of(material, start), known=partial(_known, db, material, start))
+        try:
+            verified = verify(read(window), window)
+        except BaseException:
+            # The messages can be found by meaning even while their job waits or is dead.
+            with db.write(job.space_id) as tx:
+                save_unchanged(tx, material.spoken, material.encoded_now)
+            raise
+        finally:
+            if window.traces:
+                with db.begin() as conn:
+                    jobs.add_traces(conn, job.space_id, job.id, window.traces)
+        return Pass(origin, start, start, self._with_vectors(verified, window))
+
+    @cached_property
+    def _local(self) -> Extractor:
+        from quoth.extract.local import LocalExtractor
+
+        return LocalExtractor(encoder=self.encoder.model())
+
+    def _extract(self, window: Window) -> Extraction:
+        if self.extractor is not None:
+            return self.extractor.extract(window)
+        from quoth.extract.names import find_names
+
+        names = find_names(window)
+        return replace(self._local.extract(window), entities=names.entities, words=names.words)
+
+    def _minutes(self, window: Window) -> Extraction:
+        if isinstance(self.extractor, MinuteTaker):
+            return self.extractor.minutes(window)
+        from quoth.extract.minutes import take_minutes
+
+        if self.encoder.model() != DEFAULT_ENCODER:
+            raise ExtractionError(f"the built-in minutes need the encoder {DEFAULT_ENCODER}; with another, set an LLM")
+        return take_minutes(window)
+
+    def _with_vectors(self, verified: Verified, window: Window) -> Verified:
+        """The built-in extractor keeps close to the words, so their vector serves. A model's wording gets its own."""
+        found = verified.findings
+        if self.extractor is None or not found:
+            vectors = [vector_at(window.turns[f.span.turn_index], f.span.start, f.span.end) for f in found]
+        else:
+            vectors = list(self.encoder.encode([finding.claim.content for finding in found]))
+        findings = [replace(f, claim=replace(f.claim, vector=vector)) for f, vector in zip(found, vectors, strict=True)]
+        return replace(verified, findings=findings)
+
+
+def whole_session(conn: Connection, space: SpaceRow, lane: int) -> Material | None:
+    session = sessions.get(conn, space.id, lane)
+    spoken = [message for message in messages.in_session(conn, space.id, lane) if message.kind == "speech"]
+    if session is None or not spoken:
+        return None
+    return Material(space, session, spoken, 0, messages.encodings(conn, space.id, [message.no for message in spoken]))
+
+
+def window_of(material: Material, start: int) -> Window:
+    return Window(
+        turns=material.turns[start:],
+        context=material.turns[max(0, start - CONTEXT_TURNS) : start],
+        surface=material.session.surface,
+        instructions=material.space.config.get("instructions", ""),
+        categories=material.space.config.get("categories", ()),
+    )
+
+
+def _known(db: Database, material: Material, start: int) -> list[KnownMemory]:
+    """The speakers' active memories that lie closest to these turns.
+
+    Only what all the participants may hear is shown, so that a model cannot work a secret into a new memory.
+    """
+    space, own = material.space, material.spoken[start:]
+    rows = [sentence.vector for turn in material.turns[start:] for sentence in turn.sentences if sentence.own]
+    if not rows:
+        return []
+    with db.read() as conn:
+        lookups = {entities.ID_PREFIX + message.speaker_id for message in own} | {entities.name_lookup(TEAM)}
+        subjects = [no for _, no in entities.called(conn, space.id, lookups)]
+        ids = memories.nearest(conn, space.id, subjects, unit(np.sum(rows, axis=0)), 4 * KNOWN_MEMORIES)
+        found = dossiers.load(conn, space.id, ids)
+        people = {message.speaker_id for message in material.spoken if message.role == "user"}
+        gate = spaces.gate_for(conn, space, people or material.session.speakers)
+    shown = (project(found[memory_id], gate, space.name) for memory_id in ids)
+    current = [memory for memory in shown if memory and memory.status in ("active", "consolidated")]
+    return [KnownMemory(id=m.id, subject=m.subject, key=m.key, content=m.content) for m in current[:KNOWN_MEMORIES]]
+
+
+def _finish(tx: Transaction, own: Sequence[StoredMessage]) -> None:
+    """A message that was edited meanwhile belongs to a later job, and stays pending."""
+    now = messages.load(tx.conn, tx.space.id, [message.no for message in own])
+    messages.touch(tx, [old.no for old in own if old.no in now and now[old.no].job_id == old.job_id], job_id=None)
+
+
+def _skip(own: Sequence[StoredMessage], reason: str, tx: Transaction) -> JobResult:
+    _finish(tx, own)
+    return JobResult("skipped", reason)
+
+
+def _commit(material: Material, passes: Sequence[Pass], own: Sequence[StoredMessage], tx: Transaction) -> JobResult:
+    counts = dict.fromkeys(("added", "reinforced", "superseded", "dropped"), 0)
+    unsaved = material.encoded_now
+    for each in passes:
+        unchanged, unsaved = save_unchanged(tx, material.spoken, unsaved), {}
+        current = [unchanged.get(message.no) for message in material.spoken]
+        reading = Reading(
+            origin=each.origin,
+            turns=current[each.start :],
+            context=current[max(0, each.start - CONTEXT_TURNS) : each.start],
+            settled={message.no for message in current[each.settled_from :] if message},
+            speaker_ids=material.session.speakers,
+            verified=each.verified,
+        )
+        for name, count in (asdict(merge(tx, reading)) | {"dropped": each.verified.dropped}).items():
+            counts[name] += count
+    _finish(tx, own)
+    return JobResult("ok", counts=counts)

@@ -1,0 +1,203 @@
+"""Finished memories: what `remember` and `correct` are given is logged as a message, and cited like any other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from quoth.errors import EncoderError, ForgottenError, InputError, NotFoundError
+from quoth.gate import Gate
+from quoth.intake import log
+from quoth.intake.shapes import Draft
+from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of, vector_at
+from quoth.reconcile.directory import Directory
+from quoth.reconcile.placing import Placer
+from quoth.reconcile.workbench import Workbench, new_id
+from quoth.records.extraction import Claim, Extraction, Turn, Verified, Window
+from quoth.records.stored import Passage, Statement, StoredMessage
+from quoth.records.times import moment_at, now_micros
+from quoth.storage import dossiers, entities, jobs, messages, sessions
+from quoth.storage.database import Database, Transaction
+from quoth.storage.entities import WordRow
+from quoth.timeline import standing
+from quoth.verify import times, verify
+from quoth.verify.quotes import Source
+
+NOTES_SESSION = "notes"
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Note:
+    """`fields` override what is read off the content. With `cited` messages, the memory quotes those instead."""
+
+    draft: Draft
+    session: str = NOTES_SESSION
+    delivery: log.Delivery = field(default_factory=log.Delivery)
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    cited: Sequence[tuple[str, Draft]] = ()
+    pinned: bool = False
+
+
+@dataclass(frozen=True)
+class _Described:
+    claim: Claim
+    names: Verified
+    packed: Packed | None
+
+
+def remember(db: Database, encoder: StoreEncoder, space: tuple[str, str], note: Note) -> str:
+    """Returns an id of the memory. The same id and content again change nothing."""
+    described = _describe(encoder, note.draft)
+    described = replace(described, claim=replace(described.claim, **note.fields))
+    with db.write(space) as tx:
+        statement_id = new_id()
+        if note.draft.id is not None:
+            digest = tx.space.digest("note", note.session, note.draft.id, note.draft.content)
+            statement_id = digest[:8].hex()
+            if sessions.first_seen(tx, [digest]):
+                if dossiers.resolve(tx.conn, tx.space.id, statement_id) is None:
+                    raise ForgottenError("this memory was delivered before, and has since been forgotten or replaced")
+                return statement_id
+            sessions.mark_seen(tx, [(b"", digest, digest)])
+        _keep(tx, note, described, statement_id, None)
+        return statement_id
+
+
+def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, draft: Draft, gate: Gate) -> str:
+    """The correction is heard by those who could hear the old memory, and is dated after all that was said of it."""
+    described = _describe(encoder, draft)
+    with db.write(space_id) as tx:
+        dossier = dossiers.resolve(tx.conn, space_id, memory_id)
+        if dossier and dossier.summary is not None:
+            raise InputError("that memory is a summary: correct the part that is wrong, which its history lists")
+        if dossier is None or (old := standing(dossier, gate)) is None:
+            raise NotFoundError("there is no memory with that id")
+        at = moment_at(max(now_micros(), old.heard[-1].order.said_at + 1))
+        heard_by = sorted(sessions.members_of(tx.conn, space_id, [old.head.circle]))
+        draft = replace(draft, at=at, visibility=max(said.visibility for said in old.heard))
+        was, now = old.head.claim, described.claim
+        kept = {"category": was.category, "labels": was.labels, "durability": was.durability, "key": was.key}
+        claim = replace(now, **kept, subject=was.subject if _is_about(now, was, draft) else now.subject)
+        if was.item:
+            claim = replace(claim, item=replace(was.item, text=claim.content, deadline=None))
+        statement_id = new_id()
+        note = Note(draft, delivery=log.Delivery(participants=heard_by))
+        _keep(tx, note, replace(described, claim=claim), statement_id, old.head)
+        return statement_id
+
+
+def _is_about(now: Claim, was: Claim, draft: Draft) -> bool:
+    return now.subject == draft.speaker or now.subject == was.subject
+
+
+def _describe(encoder: StoreEncoder, draft: Draft) -> _Described:
+    from quoth.extract.local import LocalExtractor
+    from quoth.extract.names import find_names
+
+    try:
+        (packed,), model = encode_texts(encoder, [(draft.content, "user")]), encoder.model()
+    except EncoderError:
+        packed, model = None, ""
+    at = draft.at or (moment_at(now_micros()) if draft.dated else None)
+    turn = Turn(role="user", speaker=draft.speaker, content=draft.content, at=at, sentences=sentences_of(packed))
+    window, whole = Window(turns=[turn]), (0, len(draft.content))
+    read = LocalExtractor(encoder=model).describe(turn)
+    when = times.resolve(read.when, Source(turn), *whole, is_due=False)
+    claim = Claim(
+        content=draft.content,
+        quote=draft.content,
+        subject=read.subject or draft.speaker,
+        key=read.key,
+        value=read.value,
+        category=read.category,
+        labels=read.labels,
+        durability=read.durability,
+        confidence=CONFIDENCE,
+        basis="firsthand",
+        said_at=at,
+        occurred_at=times.start_of(when.first, turn) if when else None,
+        vector=vector_at(turn, *whole),
+    )
+    names = find_names(window)
+    return _Described(claim, verify(Extraction(entities=names.entities, words=names.words), window), packed)
+
+
+def _keep(tx: Transaction, note: Note, described: _Described, statement_id: str, corrected: Statement | None) -> None:
+    if note.cited:
+        passages = [_quoted(tx, session, draft, note.delivery) for session, draft in note.cited]
+    else:
+        passages = [_logged(tx, note.session, note.draft, note.delivery, described.packed)]
+    claim, message = replace(described.claim, quote=passages[0].quote), passages[0].message
+    if note.cited and claim.subject == note.draft.speaker:
+        claim = replace(claim, subject=message.speaker)
+    subject_no = _record_names(tx, passages[0], claim.subject, Verified() if note.cited else described.names)
+    heard = [cited.message.visibility_at(cited.start, cited.end) for cited in passages]
+    statement = Statement(
+        id=statement_id,
+        memory_id="",
+        claim=claim,
+        passage=passages[0],
+        support=passages[1:],
+        subject_no=corrected.subject_no if corrected and claim.subject == corrected.claim.subject else subject_no,
+        visibility=max(*heard, note.draft.visibility or 0),
+        circle=sessions.common_circle(tx, {cited.message.circle for cited in passages}),
+        origin="note",
+        locked=True,
+    )
+    bench = Workbench(tx)
+    (placed,) = Placer(bench, orders={statement_id: corrected.memory_id} if corrected else None).place([statement])
+    pinned = note.pinned
+    for old in bench.load([corrected.memory_id] if corrected else []):
+        bench.rewrite([replace(said, locked=True) for said in old.statements])
+        pinned, bench.edit(old.id).pinned = old.pinned, False
+    bench.edit(placed.memory_id).pinned |= pinned
+    bench.flush()
+
+
+def _logged(tx: Transaction, session: str, draft: Draft, delivery: log.Delivery, packed: Packed | None) -> Passage:
+    # Notes share a session, but those who write them have not heard each other.
+    delivery = replace(delivery, participants=delivery.participants or [draft.speaker_id])
+    appended = log.append(tx, session, [replace(draft, id=draft.id or new_id())], delivery)
+    if not appended.messages:
+        raise ForgottenError("these words were delivered before, and have since been forgotten or replaced")
+    (message,) = appended.messages
+    _encode(tx, message, packed)
+    return Passage(message, 0, len(message.content))
+
+
+def _encode(tx: Transaction, message: StoredMessage, packed: Packed | None) -> None:
+    messages.save_encodings(tx, {message.no: packed or (None, None)})
+    if packed is None:
+        jobs.enqueue(tx, message.session_no, "encode", [message.no])
+
+
+def _quoted(tx: Transaction, session_name: str, draft: Draft, delivery: log.Delivery) -> Passage:
+    """Where the quote stands in its message. Of a message that the space never had, it keeps just the quotes."""
+    session = sessions.find(tx.conn, tx.space.id, session_name)
+    known = messages.with_ids(tx.conn, tx.space.id, session.no, [draft.id]) if session and draft.id else {}
+    if not known:
+        return _logged(tx, session_name, draft, delivery, None)
+    (message,) = known.values()
+    if found := Source(Turn(role=message.role, speaker=message.speaker, content=message.content)).find(draft.content):
+        return Passage(message, *found)
+    if message.kind != "note" or message.speaker_id != draft.speaker_id:
+        raise InputError("evidence: the quote is not in the message that it names")
+    start = len(message.content) + 1
+    message.content += "\n" + draft.content
+    message.visibility = message.base_visibility = max(message.visibility, draft.visibility or 0)
+    messages.save(tx, [message], "content", "visibility", "base_visibility")
+    _encode(tx, message, None)
+    return Passage(message, start, len(message.content))
+
+
+def _record_names(tx: Transaction, passage: Passage, subject: str, names: Verified) -> int:
+    """Returns the number of the subject's entity."""
+    message = passage.message
+    directory = Directory(tx, [message.speaker_id])
+    for mention, span in names.entities:
+        directory.mentioned(mention, Passage(message, span.start, span.end))
+    entity = directory.speaker(message) if subject == message.speaker else directory.named(subject, passage)
+    directory.flush()
+    used = [WordRow(message.no, use.word, use.kind, list(use.misheard_as), at.start, at.end) for use, at in names.words]
+    entities.add_uses(tx, [message.no], directory.mentions, used)
+    return entity.no

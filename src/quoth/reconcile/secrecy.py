@@ -1,0 +1,74 @@
+"""Making words private after they were stored, along with all that rests on them or repeats them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from quoth.gate import PRIVATE
+from quoth.reconcile.workbench import Workbench
+from quoth.records.stored import StoredMessage
+from quoth.storage import messages
+from quoth.text.privacy import echo_spans
+from quoth.text.terms import terms
+
+REPLIES_SEARCHED = 50
+Span = tuple[int, int]
+
+
+class Echoes:
+    """Finds where a text repeats any of many secrets, comparing it only with those that share a word with it."""
+
+    def __init__(self, secrets: Iterable[str], known: str = "") -> None:
+        self._known = known
+        self._with_term: dict[str, set[str]] = defaultdict(set)
+        names = set(terms(known))
+        for secret in secrets:
+            for term in set(terms(secret)) - names:
+                self._with_term[term].add(secret)
+
+    def spans(self, text: str) -> list[Span]:
+        if not self._with_term:
+            return []
+        secrets = {secret for term in set(terms(text)) for secret in self._with_term.get(term, ())}
+        return sorted({span for secret in secrets for span in echo_spans(text, secret, self._known)})
+
+
+def mark_private(message: StoredMessage, spans: Iterable[Span]) -> list[Span]:
+    """Returns the spans that were not private before."""
+    held = message.private_spans
+    new = [(start, end) for start, end in spans if not any(low <= start and end <= high for low, high in held)]
+    if new:
+        message.private_spans = sorted([*held, *map(list, new)])
+        message.visibility = PRIVATE
+    return new
+
+
+def seal(bench: Workbench, message: StoredMessage, spans: Sequence[Span]) -> None:
+    """Make these words private, and their echoes later in the session."""
+    if _tighten(bench, message, spans):
+        seal_echoes(bench, message)
+
+
+def seal_echoes(bench: Workbench, message: StoredMessage) -> None:
+    later = messages.after(bench.tx.conn, bench.tx.space.id, message, REPLIES_SEARCHED)
+    names = " ".join({said.speaker for said in (message, *later)})
+    echoes = Echoes((message.content[start:end] for start, end in message.private_spans), names)
+    for reply in later:
+        if spans := echoes.spans(reply.content):
+            _tighten(bench, reply, spans)
+
+
+def _tighten(bench: Workbench, message: StoredMessage, spans: Sequence[Span]) -> bool:
+    tx = bench.tx
+    # Read again, because the caller's copy may have missed an earlier tightening in this transaction.
+    message.private_spans = messages.load(tx.conn, tx.space.id, [message.no])[message.no].private_spans
+    if not (new := mark_private(message, spans)):
+        return False
+    messages.save(tx, [message], "visibility", "private_spans")
+    bench.rewrite(
+        replace(statement, visibility=PRIVATE)
+        for statement in bench.citing([message.no])
+        if statement.visibility != PRIVATE
+        and any(cited.message.no == message.no and cited.overlaps(new) for cited in statement.passages)
+    )
+    return True

@@ -1,0 +1,85 @@
+"""The parts of an open store, each put together when it is first needed."""
+
+from datetime import tzinfo
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from quoth.records.extraction import Extractor
+from quoth.records.times import SECOND, now_micros
+from quoth.settings import Settings, zone
+from quoth.storage import facts
+from quoth.storage.database import Database
+from quoth.storage.spaces import SpaceRow
+
+if TYPE_CHECKING:
+    from quoth.jobs.encoding import StoreEncoder
+    from quoth.jobs.extraction import Pipeline
+    from quoth.jobs.runner import Runner
+    from quoth.recall import Recaller
+
+
+class Runtime:
+    def __init__(self, db: Database, settings: Settings, extractor: Extractor | None = None) -> None:
+        self.db, self.settings, self._given_extractor = db, settings, extractor
+
+    def zone_of(self, space: SpaceRow) -> tzinfo:
+        return zone(space.config.get("timezone", self.settings.timezone))
+
+    def idle_since(self) -> int:
+        """A session that has had no message since this time counts as abandoned."""
+        return now_micros() - int(self.settings.idle_seconds * SECOND)
+
+    def drop_cache(self, space_id: int) -> None:
+        if "recaller" in vars(self):
+            self.recaller.drop(space_id)
+
+    def scrub_if_due(self) -> None:
+        with self.db.read() as conn:
+            due = facts.get(conn, facts.SCRUB_DUE)
+        if due is not None:
+            self.db.scrub()
+            with self.db.begin() as conn:
+                facts.clear(conn, facts.SCRUB_DUE, due)
+
+    @cached_property
+    def extractor(self) -> Extractor | None:
+        """None stands for the built-in one."""
+        if self._given_extractor is not None or self.settings.provider == "local":
+            return self._given_extractor
+        from quoth.extract.llm import LlmExtractor
+
+        return LlmExtractor(self.settings)
+
+    @cached_property
+    def encoder(self) -> "StoreEncoder":
+        from quoth.encoder import encoder_for
+        from quoth.jobs.encoding import StoreEncoder
+
+        return StoreEncoder(encoder_for(self.settings), self.db)
+
+    @cached_property
+    def recaller(self) -> "Recaller":
+        from quoth.recall import Recaller
+
+        return Recaller(self.encoder)
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        from quoth.jobs.extraction import Pipeline
+
+        return Pipeline(self.encoder, self.extractor)
+
+    @cached_property
+    def runner(self) -> "Runner":
+        from quoth import sync
+        from quoth.jobs.encoding import prepare_encoding
+        from quoth.jobs.runner import Handler, Runner
+
+        handlers = {
+            "extract": Handler(self.pipeline.prepare_extraction, self.encoder.load),
+            "minutes": Handler(self.pipeline.prepare_minutes, self.encoder.load),
+            "encode": Handler(partial(prepare_encoding, self.encoder), self.encoder.load),
+            "sync": Handler(lambda *job: sync.prepare(*job, self.encoder)),
+        }
+        # The built-in extractor is bound by the CPU, which the encoder's own threads already fill.
+        return Runner(self.db, handlers, 1 if self.extractor is None else self.settings.concurrency)

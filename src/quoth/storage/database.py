@@ -1,0 +1,125 @@
+"""Transactions and locks, as both engines offer them."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+
+from quoth.errors import StoreError, StoreUnavailableError
+from quoth.storage import spaces
+from quoth.storage.spaces import SpaceRow
+
+# Bound values are users' text, so they are kept out of every error and log line.
+ENGINE_OPTIONS = {
+    "hide_parameters": True,
+    "json_serializer": partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+}
+
+
+@dataclass
+class Transaction:
+    """A write to one space, which stays locked until it commits."""
+
+    db: "Database"
+    conn: Connection
+    space: SpaceRow
+
+    def next_no(self) -> int:
+        """A number that no row of the space has had. It also serves as a revision."""
+        self.space.counter += 1
+        return self.space.counter
+
+    def start_epoch(self) -> None:
+        """Make caches reload, and jobs in flight start again."""
+        self.space.epoch += 1
+
+
+class Database(ABC):
+    engine: Engine
+
+    @abstractmethod
+    def _start(self, conn: Connection, *, writing: bool) -> AbstractContextManager[object]:
+        """Begin a transaction. The context is held until after its commit."""
+
+    @abstractmethod
+    def _explain(self, error: DBAPIError) -> StoreError:
+        """The driver's error as one of ours, with no bound value in it."""
+
+    @abstractmethod
+    def lane_lock(self, space_id: int, lane: int, *, wait: bool) -> AbstractContextManager[bool]:
+        """Hold a lane against every other thread and process. The lock dies with its holder."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Remove deleted text from wherever the engine still holds it."""
+
+    @abstractmethod
+    def dispatch(self, conn: Connection, space_id: int, lane: int, due_at: int) -> None:
+        """Tell the workers, as part of this transaction, that a lane has work."""
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """A connection on one snapshot."""
+        return self._transaction(writing=False)
+
+    def begin(self) -> AbstractContextManager[Connection]:
+        """A write that belongs to no one space."""
+        return self._transaction(writing=True)
+
+    @contextmanager
+    def write(self, space: int | tuple[str, str]) -> Iterator[Transaction]:
+        """Lock a space, by id or by (org, name). A named space is created on its first write."""
+        with self.begin() as conn:
+            row = spaces.get(conn, space, lock=True) if isinstance(space, int) else self._lock_named(conn, *space)
+            before = (row.counter, row.epoch)
+            yield Transaction(self, conn, row)
+            if (row.counter, row.epoch) != before:
+                spaces.save(conn, row, "counter", "epoch")
+
+    def _lock_named(self, conn: Connection, org: str, name: str) -> SpaceRow:
+        while (row := spaces.find(conn, org, name, lock=True)) is None:
+            try:
+                with conn.begin_nested():
+                    spaces.create(conn, org, name)
+            except IntegrityError:
+                continue  # another writer has just created it
+        return row
+
+    @contextmanager
+    def _transaction(self, *, writing: bool) -> Iterator[Connection]:
+        with self.explained(), self.engine.connect() as conn, self._start(conn, writing=writing):
+            try:
+                yield conn
+            except BaseException:
+                if not conn.invalidated:
+                    conn.rollback()
+                raise
+            conn.commit()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise self._explain(error) from None
+        except PoolTimeoutError:
+            raise StoreUnavailableError("every connection to the store is in use; try again") from None
+
+
+def connect(target: str) -> Database:
+    """Open a SQLite path or a PostgreSQL URL, creating or upgrading its tables as needed."""
+    if target.startswith(("postgres://", "postgresql://", "postgresql+psycopg://")):
+        from quoth.storage.postgres import PostgresDatabase
+
+        return PostgresDatabase(target)
+    from quoth.storage.sqlite import SqliteDatabase
+
+    return SqliteDatabase(target)

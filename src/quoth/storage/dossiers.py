@@ -1,0 +1,127 @@
+"""Loading memories with all that is known of them."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from quoth.records.extraction import BriefItem, Claim
+from quoth.records.stored import Dossier, Order, Passage, Retirement, Statement, StoredMessage
+from quoth.records.times import moment_at
+from quoth.storage import messages
+from quoth.storage.queries import among, in_space, rows_for
+from quoth.storage.schema.memory import citations, memories, retirements, statements
+
+_HEAD = select(
+    *(memories.c[name] for name in ("id", "pinned", "set_status", "set_at", "upkept_at", "summary_id", "summary"))
+).where(in_space(memories))
+_WITH_IDS = _HEAD.where(among(memories.c.id))
+_PARTS = select(memories.c.id).where(in_space(memories), among(memories.c.summary_id))
+_STATEMENTS = select(*list(statements.c)[:-1]).where(in_space(statements), among(statements.c.memory_id))
+_CITATIONS = select(citations).where(in_space(citations), among(citations.c.statement_id))
+_RETIREMENTS = (
+    select(retirements, statements.c.memory_id.label("successor_id"))
+    .outerjoin_from(
+        retirements,
+        statements,
+        (statements.c.space_id == retirements.c.space_id) & (statements.c.id == retirements.c.statement_id),
+    )
+    .where(in_space(retirements), among(retirements.c.memory_id))
+)
+_PINNED = select(memories.c.id).where(in_space(memories), memories.c.pinned == bindparam("pinned"))
+_FOUNDED_ON = select(statements.c.memory_id).where(in_space(statements), among(statements.c.message_no))
+_LEANING_ON = (
+    select(statements.c.memory_id)
+    .join_from(
+        citations,
+        statements,
+        (statements.c.space_id == citations.c.space_id) & (statements.c.id == citations.c.statement_id),
+    )
+    .where(in_space(citations), among(citations.c.message_no))
+)
+_RETIRED_BY = select(retirements.c.memory_id).where(in_space(retirements), among(retirements.c.statement_id))
+
+
+def load(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, Dossier]:
+    """The dossiers that exist among `ids`. A summary comes with its parts."""
+    found = {row.id: Dossier(*row) for row in rows_for(conn, _WITH_IDS, space_id, ids)}
+    _add_statements(conn, space_id, found)
+    for row in rows_for(conn, _RETIREMENTS, space_id, found):
+        order = Order(row.said_at, row.message_no, row.start)
+        ending = Retirement(row.statement_id, row.successor_id, row.status, order, row.visibility, row.circle)
+        found[row.memory_id].retirements.append(ending)
+    if summaries := [dossier.id for dossier in found.values() if dossier.summary is not None]:
+        part_ids = [row.id for row in rows_for(conn, _PARTS, space_id, summaries)]
+        parts = load(conn, space_id, [part for part in part_ids if part not in found]) | found
+        for part in sorted(part_ids):
+            found[str(parts[part].summary_id)].parts.append(parts[part])
+    return found
+
+
+def _add_statements(conn: Connection, space_id: int, found: dict[str, Dossier]) -> None:
+    rows = rows_for(conn, _STATEMENTS, space_id, found)
+    support = rows_for(conn, _CITATIONS, space_id, [row.id for row in rows])
+    sources = messages.load(conn, space_id, {row.message_no for row in (*rows, *support)})
+    by_id = {}
+    for row in rows:
+        by_id[row.id] = statement = _statement(row, sources[row.message_no])
+        found[statement.memory_id].statements.append(statement)
+    for row in sorted(support, key=lambda row: row.position):
+        by_id[row.statement_id].support.append(Passage(sources[row.message_no], row.start, row.end))
+
+
+def _statement(row: Row[Any], message: StoredMessage) -> Statement:
+    # Unpacked by position, since this runs for every memory that a new statement is compared with.
+    (_, id_, memory_id, _, start, end, origin, vote, locked, visibility, circle, subject_no, *claimed) = row
+    subject, content, key, value, category, labels, durability, confidence, basis, *times, item, vector = claimed
+    occurred_at, valid_from, valid_until = (at if at is None else moment_at(at, message.utc_offset) for at in times)
+    claim = Claim(
+        content=content,
+        quote=message.content[start:end],
+        subject=subject,
+        key=key,
+        value=value,
+        category=category,
+        labels=labels,
+        durability=durability,
+        confidence=confidence,
+        basis=basis,
+        said_at=message.at,
+        occurred_at=occurred_at,
+        valid_from=valid_from,
+        valid_until=valid_until,
+        item=item and BriefItem(**item | {"deadline": item["deadline"] and date.fromisoformat(item["deadline"])}),
+        vector=vector,
+    )
+    passage = Passage(message, start, end)
+    return Statement(id_, memory_id, claim, passage, subject_no, visibility, circle, origin, vote, locked)
+
+
+def resolve(conn: Connection, space_id: int, memory_id: str) -> Dossier | None:
+    """A memory by its id, or by an id that it had before it was merged with another."""
+    if found := load(conn, space_id, [memory_id]):
+        return found[memory_id]
+    home = select(statements.c.memory_id).where(statements.c.space_id == space_id, statements.c.id == memory_id)
+    merged = conn.execute(home).scalar()
+    return load(conn, space_id, [merged])[merged] if merged else None
+
+
+def pinned_ids(conn: Connection, space_id: int) -> list[str]:
+    return sorted(conn.execute(_PINNED, {"space": space_id, "pinned": True}).scalars())
+
+
+def ids_citing(conn: Connection, space_id: int, message_nos: Collection[int]) -> set[str]:
+    """The memories that quote any of these messages."""
+    return {
+        row.memory_id for query in (_FOUNDED_ON, _LEANING_ON) for row in rows_for(conn, query, space_id, message_nos)
+    }
+
+
+def ids_retired_by(conn: Connection, space_id: int, statement_ids: Collection[str]) -> set[str]:
+    return {row.memory_id for row in rows_for(conn, _RETIRED_BY, space_id, statement_ids)}
+
+
+def ids_about(conn: Connection, space_id: int, entity_nos: Collection[int]) -> set[str]:
+    query = select(statements.c.memory_id).where(in_space(statements), among(statements.c.subject_no))
+    return {row.memory_id for row in rows_for(conn, query, space_id, entity_nos)}

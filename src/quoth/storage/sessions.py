@@ -1,0 +1,133 @@
+"""Sessions, the circles of people who heard them, and the digests of what they have already taken in."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from quoth.records import Surface
+from quoth.storage.database import Transaction
+from quoth.storage.queries import among, in_space, rows_for, run_for, run_many
+from quoth.storage.schema.log import circle_members, circles, seen, sessions
+
+
+@dataclass(slots=True)
+class SessionRow:
+    no: int
+    name: str
+    surface: Surface
+    speakers: list[str]
+    circle: int
+    ended: bool = False
+    received_at: int = 0
+    minutes_due: bool = False
+    confiding: str | None = None
+
+
+_COLUMNS = [field.name for field in fields(SessionRow)]
+_ALL = select(*(sessions.c[name] for name in _COLUMNS)).where(in_space(sessions))
+_NAMED = _ALL.where(sessions.c.name == bindparam("name"))
+_NUMBERED = _ALL.where(sessions.c.no == bindparam("number"))
+_INSERT = insert(sessions)
+_UPDATE = update(sessions).where(in_space(sessions), sessions.c.no == bindparam("number"))
+_CIRCLE = select(circles.c.no).where(in_space(circles), circles.c.digest == bindparam("digest"))
+_MEMBERS = select(circle_members.c.circle, circle_members.c.member).where(
+    in_space(circle_members), among(circle_members.c.circle)
+)
+_SEEN = select(seen.c.digest, seen.c.position).where(in_space(seen), among(seen.c.digest))
+_THREAD = select(seen.c.position, seen.c.turn).where(in_space(seen), seen.c.thread == bindparam("thread"))
+_SEE = insert(seen)
+
+
+def find(conn: Connection, space_id: int, name: str) -> SessionRow | None:
+    row = conn.execute(_NAMED, {"space": space_id, "name": name}).first()
+    return SessionRow(*row) if row else None
+
+
+def get(conn: Connection, space_id: int, no: int) -> SessionRow | None:
+    row = conn.execute(_NUMBERED, {"space": space_id, "number": no}).first()
+    return SessionRow(*row) if row else None
+
+
+def listed(conn: Connection, space_id: int, prefix: str = "") -> list[SessionRow]:
+    query = _ALL.where(sessions.c.name.startswith(prefix, autoescape=True)).order_by(sessions.c.no)
+    return [SessionRow(*row) for row in conn.execute(query, {"space": space_id})]
+
+
+def awaiting_minutes(conn: Connection, idle_since: int) -> list[tuple[int, int]]:
+    """(space id, session number) of the meetings and team chats that were left without being ended."""
+    idle = select(sessions.c.space_id, sessions.c.no).where(
+        sessions.c.minutes_due.is_(True), sessions.c.received_at <= idle_since
+    )
+    return [(space_id, no) for space_id, no in conn.execute(idle)]
+
+
+def create(tx: Transaction, session: SessionRow) -> None:
+    tx.conn.execute(_INSERT, {"space_id": tx.space.id, **{name: getattr(session, name) for name in _COLUMNS}})
+
+
+def save(tx: Transaction, session: SessionRow) -> None:
+    values = {name: getattr(session, name) for name in _COLUMNS[2:]}
+    tx.conn.execute(_UPDATE, {"space": tx.space.id, "number": session.no, **values})
+
+
+def remove(tx: Transaction, nos: Collection[int]) -> None:
+    run_for(tx.conn, delete(sessions).where(in_space(sessions), among(sessions.c.no)), tx.space.id, nos)
+
+
+def circle_of(tx: Transaction, members: Collection[str]) -> int:
+    """The number that stands for exactly these people."""
+    distinct = sorted(set(members))
+    digest = tx.space.digest("circle", distinct)
+    no: int | None = tx.conn.execute(_CIRCLE, {"space": tx.space.id, "digest": digest}).scalar()
+    if no is None:
+        no = tx.next_no()
+        tx.conn.execute(insert(circles), {"space_id": tx.space.id, "no": no, "digest": digest})
+        rows = [{"space_id": tx.space.id, "member": member, "circle": no} for member in distinct]
+        run_many(tx.conn, insert(circle_members), rows)
+    return no
+
+
+def members_of(conn: Connection, space_id: int, nos: Collection[int]) -> set[str]:
+    """Those who are in every one of these circles."""
+    members: dict[int, set[str]] = {no: set() for no in nos}
+    for no, member in rows_for(conn, _MEMBERS, space_id, members):
+        members[no].add(member)
+    return set.intersection(*members.values())
+
+
+def common_circle(tx: Transaction, nos: set[int]) -> int:
+    return min(nos) if len(nos) == 1 else circle_of(tx, members_of(tx.conn, tx.space.id, nos))
+
+
+def leave_circles(tx: Transaction, member: str) -> None:
+    """The circles stay, for what was heard in them, but no longer stand for their old set of people."""
+    theirs = (circle_members.c.space_id == tx.space.id, circle_members.c.member == member)
+    joined = select(circle_members.c.circle).where(*theirs)
+    tx.conn.execute(
+        update(circles).where(circles.c.space_id == tx.space.id, circles.c.no.in_(joined)).values(digest=None)
+    )
+    tx.conn.execute(delete(circle_members).where(*theirs))
+
+
+def first_seen(tx: Transaction, digests: Collection[bytes]) -> dict[bytes, int]:
+    """The position at which each known digest first came."""
+    rows = sorted(rows_for(tx.conn, _SEEN, tx.space.id, digests), key=lambda row: row.position, reverse=True)
+    return {row.digest: row.position for row in rows}
+
+
+def turns_seen(tx: Transaction, thread: bytes, limit: int, start: int | None = None) -> list[tuple[int, bytes]]:
+    """(position, turn digest) in order: the last of a thread, or those from `start` on."""
+    position = seen.c.position
+    query = _THREAD.order_by(position.desc()) if start is None else _THREAD.where(position >= start).order_by(position)
+    rows = tx.conn.execute(query.limit(limit), {"space": tx.space.id, "thread": thread})
+    return sorted((place, turn) for place, turn in rows)
+
+
+def mark_seen(tx: Transaction, rows: list[tuple[bytes, bytes, bytes]]) -> None:
+    """Each row is (thread, turn, digest)."""
+    values = [
+        {"space_id": tx.space.id, "thread": thread, "position": tx.next_no(), "turn": turn, "digest": digest}
+        for thread, turn, digest in rows
+    ]
+    run_many(tx.conn, _SEE, values)

@@ -1,0 +1,76 @@
+"""Spaces, and the gate that an audience meets in one."""
+
+import hashlib
+import secrets
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from quoth.gate import OWNER, Gate
+from quoth.storage.queries import among, in_space, rows_for
+from quoth.storage.schema.log import circle_members, spaces
+
+_NAMED = select(spaces).where(spaces.c.org == bindparam("org"), spaces.c.name == bindparam("name"))
+_BY_ID = select(spaces).where(spaces.c.id == bindparam("space"))
+_LOCK_NAMED, _LOCK_BY_ID = _NAMED.with_for_update(), _BY_ID.with_for_update()
+_UPDATE = update(spaces).where(spaces.c.id == bindparam("space"))
+_MEMBERSHIPS = select(circle_members.c.circle, circle_members.c.member).where(
+    in_space(circle_members), among(circle_members.c.member)
+)
+
+
+@dataclass(slots=True)
+class SpaceRow:
+    id: int
+    org: str
+    name: str
+    secret: bytes
+    counter: int
+    epoch: int
+    config: dict[str, Any]
+    trusted: list[str]
+    defaults: dict[str, int]
+
+    def digest(self, *parts: object) -> bytes:
+        """A digest that only this space can reproduce."""
+        return hashlib.blake2b(ascii(parts).encode(), key=self.secret, digest_size=16).digest()
+
+
+def find(conn: Connection, org: str, name: str, *, lock: bool = False) -> SpaceRow | None:
+    row = conn.execute(_LOCK_NAMED if lock else _NAMED, {"org": org, "name": name}).first()
+    return SpaceRow(*row) if row else None
+
+
+def find_or_blank(conn: Connection, org: str, name: str) -> SpaceRow:
+    """A space that was never written to reads as an empty one. No row has its id of 0."""
+    return find(conn, org, name) or SpaceRow(0, org, name, b"", 0, 0, {}, [], {})
+
+
+def get(conn: Connection, space_id: int, *, lock: bool = False) -> SpaceRow:
+    return SpaceRow(*conn.execute(_LOCK_BY_ID if lock else _BY_ID, {"space": space_id}).one())
+
+
+def listed(conn: Connection, org: str | None = None) -> list[SpaceRow]:
+    query = select(spaces).order_by(spaces.c.org, spaces.c.name)
+    return [SpaceRow(*row) for row in conn.execute(query if org is None else query.where(spaces.c.org == org))]
+
+
+def create(conn: Connection, org: str, name: str) -> None:
+    fresh = {"secret": secrets.token_bytes(32), "counter": 0, "epoch": 0, "config": {}, "trusted": [], "defaults": {}}
+    conn.execute(insert(spaces), {"org": org, "name": name, **fresh})
+
+
+def save(conn: Connection, space: SpaceRow, *columns: str) -> None:
+    conn.execute(_UPDATE, {"space": space.id, **{column: getattr(space, column) for column in columns}})
+
+
+def gate_for(conn: Connection, space: SpaceRow, audience: Collection[str] | None) -> Gate:
+    if audience is None:
+        return OWNER
+    present: dict[int, list[str]] = defaultdict(list)
+    for circle, member in rows_for(conn, _MEMBERSHIPS, space.id, audience):
+        present[circle].append(member)
+    return Gate.for_audience(audience, space.trusted, present)

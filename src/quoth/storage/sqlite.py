@@ -1,0 +1,127 @@
+"""A store in one SQLite file."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from quoth.errors import InputError, StoreError, StoreUnavailableError
+from quoth.storage import versions
+from quoth.storage.database import ENGINE_OPTIONS, Database
+
+BUSY_SECONDS = 60
+
+
+class SqliteDatabase(Database):
+    def __init__(self, target: str) -> None:
+        target = target.removeprefix("sqlite:///")
+        if "://" in target or target in ("", ":memory:"):
+            raise InputError("the store must be a file's path, a postgresql:// URL or an http(s):// URL")
+        self.path = Path(target).expanduser().resolve()
+        # Threads queue here, since SQLite's own waiting is a sleep and a retry.
+        self._writer = threading.RLock()
+        self._create_file()
+        self.engine = create_engine(
+            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1, **ENGINE_OPTIONS
+        )
+        try:
+            self._prepare()
+        except StoreError:
+            self.close()
+            raise
+
+    def _create_file(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # SQLite gives its WAL the same mode. An existing file is not opened here: closing it would drop its locks.
+            with suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except OSError as error:
+            raise StoreError(f"cannot create the store {self.path}: {error.strerror}") from None
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-16000")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _prepare(self) -> None:
+        with self.read() as conn:
+            tables = set(conn.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'table'").scalars())
+            if tables and versions.TABLE not in tables:
+                raise StoreError(f"{self.path} is another program's database, not a Quoth store")
+            if tables and versions.is_current(conn):
+                return
+        self._use_wal()
+        with self.begin() as conn:
+            versions.bring_up_to_date(conn)
+
+    def _use_wal(self) -> None:
+        # This one pragma ignores the busy timeout when several processes create a store at once.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                with self.explained(), self.engine.connect() as conn:
+                    conn.exec_driver_sql("PRAGMA journal_mode=WAL")
+                return
+            except StoreUnavailableError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+    @contextmanager
+    def _start(self, conn: Connection, *, writing: bool) -> Iterator[None]:
+        if not writing:
+            conn.exec_driver_sql("BEGIN")
+            yield
+            return
+        with self._writer:
+            conn.exec_driver_sql("BEGIN IMMEDIATE")
+            yield
+
+    def _explain(self, error: DBAPIError) -> StoreError:
+        if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            return StoreUnavailableError(f"the store {self.path} is locked by another program; try again")
+        return StoreError(f"cannot use the store {self.path}: {error.orig}")
+
+    @contextmanager
+    def lane_lock(self, space_id: int, lane: int, *, wait: bool) -> Iterator[bool]:
+        from filelock import FileLock, Timeout
+
+        path = Path(f"{self.path}-lane-{space_id}-{lane}")
+        lock = FileLock(path, mode=0o600)
+        try:
+            lock.acquire(blocking=wait, poll_interval=0.01)
+        except Timeout:
+            yield False
+            return
+        except OSError as error:
+            raise StoreError(f"cannot lock {path}: {error.strerror}") from None
+        try:
+            yield True
+        finally:
+            # Removed while still held: a waiter that then gets the dead file sees so, and makes a new one.
+            with suppress(OSError):
+                path.unlink()
+            lock.release()
+
+    def scrub(self) -> None:
+        # secure_delete misses the copies that a page split leaves in a page's unused middle, so the file is rebuilt.
+        with self._writer, self.explained(), self.engine.connect() as conn:
+            conn.exec_driver_sql("VACUUM")
+            if conn.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise StoreUnavailableError(
+                    "the text is erased, but a long read keeps old pages in the WAL; run `quoth maintain` to finish"
+                )
+
+    def dispatch(self, conn: Connection, space_id: int, lane: int, due_at: int) -> None:
+        """The embedded runner reads the ledger itself."""

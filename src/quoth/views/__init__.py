@@ -1,0 +1,1 @@
+"""What each read shows, to an audience that the gate has cleared."""
