@@ -1,0 +1,119 @@
+"""A claim's text in the plain notation that the judge's patterns read.
+
+Tokens are folded and parted by spaces. `@` is the subject and `@s` their possessive, `^oslo` is a name, `#20260302` a
+date, and numbers are digits. "Ana hasn't lived in Oslo for two years" is `@ has not lived in ^oslo for 2 years`.
+"""
+
+import re
+from datetime import UTC, datetime
+from functools import cache, lru_cache
+from pathlib import Path
+
+from quoth.text import lexicon
+from quoth.text.dates import find_dates
+
+MAX_CHARACTERS = 600
+# Dates with no year only need to be told apart, so any leap year will do.
+_ANCHOR = datetime(2000, 1, 1, tzinfo=UTC)
+
+_TOKEN = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|@s?|#\d{8}|\d+(?:[.,:/-]\d+)*|\w+(?:[.&']\w+)*[+#]{0,2}|[,;$€£%]")
+_CONTRACTIONS = [
+    (re.compile(pattern, re.IGNORECASE), full)
+    for pattern, full in (
+        (r"\b(?:can't|cannot)\b", "can not"),
+        (r"\bwon't\b", "will not"),
+        (r"n't\b", " not"),
+        (r"'(?:m|re)\b", " is"),
+        (r"'ve\b", " has"),
+        (r"'ll\b", " will"),
+        (r"'d\b", " would"),
+        (r"\b(he|she|it|that|there|who)'s\b", r"\1 is"),
+        (r"'s\b|(?<=s)'(?!\w)", ""),
+        (r" [-–—] |[—(:)](?!\d)", " , "),
+        (r"[.!?] (?=(?-i:[A-Z@]))(?<!\bDr\. )(?<!\bMr\. )(?<!\bMs\. )(?<!\bSt\. )(?<!\bMrs\. )", " ; "),
+    )
+]
+_PLAIN_FORMS = (
+    dict.fromkeys(("i", "we", "he", "she", "they", "me"), "@")
+    | dict.fromkeys(("my", "our", "his", "her", "their"), "@s")
+    | {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "an": "a", "never": "not"}
+    | {"$": "dollars", "€": "euros", "£": "pounds", "%": "percent"}
+)
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_NUMBERS = {word: n for n, word in enumerate(_UNITS)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
+_COMPOUND_NUMBER = re.compile(r"\b([2-9])0 ([1-9])\b(?![.:,/-]\d)")
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
+
+
+def notation(content: str, subject: str) -> str:
+    text = _with_subject_marked(content[:MAX_CHARACTERS].replace("’", "'"), subject.replace("’", "'"))
+    for mention in reversed(find_dates(text, _ANCHOR, "future")):
+        text = f"{text[: mention.start]} #{mention.first:%Y%m%d} {text[mention.end :]}"
+    for pattern, full in _CONTRACTIONS:
+        text = pattern.sub(full, text)
+    tokens = _TOKEN.findall(text)
+    text = " ".join(_plain(token, index == 0 or tokens[index - 1] == ";") for index, token in enumerate(tokens))
+    return rewritten(_COMPOUND_NUMBER.sub(r"\1\2", text), "phrases")
+
+
+def rewritten(text: str, section: str) -> str:
+    """The text after each rule of a section of paraphrases.txt, in turn."""
+    for pattern, replacement in _rules()[section]:
+        text = pattern.sub(replacement, text)
+    return " ".join(text.split())
+
+
+def one_of(group: str) -> str:
+    """A pattern for any word of a group of the lexicon."""
+    return f"(?:{'|'.join(sorted(word.replace('-', ' ') for word in lexicon.group(group)))})"
+
+
+def _with_subject_marked(text: str, subject: str) -> str:
+    """For the subject "Ana's sister", `@` is Ana: the sister is still there to be read as the clause's actor."""
+    owner = subject.partition("'s ")[0].strip()
+    if not owner:
+        return text
+    return _subject_pattern(owner).sub(lambda found: " @s " if found[1] else " @ ", text)
+
+
+@lru_cache(maxsize=256)
+def _subject_pattern(owner: str) -> re.Pattern[str]:
+    name = re.escape(owner) if owner != "team" else "^team|the team"
+    introduced = rf"(?:^\w+'s (?:[a-z-]+ ){{0,2}}[a-z-]+,? (?={name}\b))?"  # "Ana's sister Lena", for Lena
+    return re.compile(rf"{introduced}(?<![a-z])(?:the )?(?:{name}|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I)
+
+
+@lru_cache(maxsize=50_000)
+def _plain(token: str, opens_sentence: bool) -> str:
+    word = lexicon.fold(token)
+    if word in _NUMBERS:
+        return str(_NUMBERS[word])
+    if not word[0].isalpha():
+        return word.replace(",", "") if _THOUSANDS.fullmatch(word) else _PLAIN_FORMS.get(word, word)
+    if word in _PLAIN_FORMS:
+        return _PLAIN_FORMS[word]
+    if word.removesuffix("s") in lexicon.kinds()["weekday"] or word in lexicon.kinds()["language"]:
+        return word
+    is_capital = token[0].isupper() and len(word) > 1 and not opens_sentence
+    is_known_name = token[0].isupper() and not lexicon.is_everyday(word) and lexicon.is_given_name(word)
+    return f"^{word}" if is_capital or is_known_name or not lexicon.is_ordinary(word) else word
+
+
+@cache
+def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
+    sections: dict[str, list[tuple[re.Pattern[str], str]]] = {}
+    macros: dict[str, str] = {}
+    lines = Path(__file__).with_name("paraphrases.txt").read_text("utf-8").replace("\n    ", "").splitlines()
+    for line in lines:
+        line = re.sub(r"<([A-Za-z]+)>", lambda name: macros.get(name[1]) or one_of(name[1]), line)
+        if line.startswith("["):
+            rules = sections[line.strip("[]")] = []
+        elif " := " in line:
+            name, pattern = line.split(" := ")
+            macros[name] = f"(?:{pattern})"
+        elif line and not line.startswith("# "):
+            pattern, replacement = line.split(" =>")
+            rules.append((re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])"), replacement.strip()))
+    return sections
