@@ -1,14 +1,21 @@
-"""The minutes of a meeting or a team chat, taken with no language model."""
+"""The minutes of a meeting or a team chat, taken with no language model.
+
+Turns are cut into lines, and each line is read as a move. Following the moves in order shows what became of every
+point. In long, loose speech a trained model then sifts the outcome.
+"""
 
 from collections.abc import Iterator, Sequence
 
 from quoth.extract.minutes import wording
 from quoth.extract.minutes.exchange import follow
+from quoth.extract.minutes.guesses import with_guesses
 from quoth.extract.minutes.lines import read_lines
-from quoth.extract.minutes.moves import Move, read_move
+from quoth.extract.minutes.model import features_of, shipped_model
+from quoth.extract.minutes.moves import read_move
+from quoth.extract.minutes.outcome import Outcome, outcome_of, sides_of
 from quoth.extract.minutes.people import People
-from quoth.extract.minutes.points import Dispute, Point, Table
-from quoth.extract.minutes.questions import open_questions
+from quoth.extract.minutes.salience import chances_of, is_loose_speech
+from quoth.extract.minutes.talk import sifted
 from quoth.records.extraction import Candidate, Extraction, Turn, Window
 
 __all__ = ["take_minutes"]
@@ -16,47 +23,32 @@ __all__ = ["take_minutes"]
 
 def take_minutes(window: Window) -> Extraction:
     """Decisions, tasks, positions, open questions and learnings, the strongest first."""
+    candidates = sorted(_worded(_outcome(window), window.turns), key=lambda candidate: -candidate.confidence)
+    distinct: dict[str, Candidate] = {}
+    for candidate in candidates:
+        distinct.setdefault(candidate.content, candidate)
+    return Extraction(memories=list(distinct.values()))
+
+
+def _outcome(window: Window) -> Outcome:
+    model = shipped_model()
     people = People(turn.speaker for turn in [*window.context, *window.turns])
-    moves = [read_move(line, people) for line in read_lines(window.turns)]
+    lines = read_lines(window.turns)
+    features = features_of(lines, model.centre)
+    as_formed = [read_move(line, people) for line in lines]
+    is_loose = is_loose_speech(as_formed)
+    moves = as_formed if is_loose else with_guesses(as_formed, features, model)
     table = follow(moves, people)
-    candidates = {candidate.content: candidate for candidate in _candidates(table, moves, window.turns)}
-    return Extraction(memories=sorted(candidates.values(), key=lambda candidate: -candidate.confidence))
+    outcome = outcome_of(table, moves)
+    return sifted(outcome, table, moves, chances_of(moves, features, model)) if is_loose else outcome
 
 
-def _candidates(table: Table, moves: Sequence[Move], turns: Sequence[Turn]) -> Iterator[Candidate]:
-    for point in table.points:
-        if point.kind == "task" and point.state == "agreed":
-            yield wording.task(point, turns)
-        elif point.state == "agreed":
-            yield wording.decision(point)
-        elif point.kind == "learning":
-            yield wording.learning(point)
-        elif (
-            point.kind in ("opinion", "proposal")
-            and point.state == "open"
-            and not point.dispute
-            and point.words
-            and not point.move.asks
-            and point.move.act != "need"
-        ):
-            yield wording.position(point)
-    for dispute in table.disputes:
-        if sides := _unresolved_sides(dispute):
-            topic = wording.topic_of(dispute)
-            yield from (wording.position(side, topic) for side in sides)
-    yield from map(wording.question, open_questions(table, moves))
-
-
-def _unresolved_sides(dispute: Dispute) -> list[Point]:
-    """One point for each speaker. A proposal that was simply turned down is not unresolved."""
-    sides: dict[str, Point] = {}
-    for side in dispute.sides:
-        if side.state != "dropped" and (
-            side.speaker not in sides or (sides[side.speaker].kind == "remark" and side.kind != "remark")
-        ):
-            sides[side.speaker] = side
-    first, *others = dispute.sides
-    is_argued = first.kind == "opinion" or any(
-        side.kind != "remark" or side.speaker == first.speaker or "disagree" in side.move.line.text for side in others
-    )
-    return list(sides.values()) if not dispute.settled and len(sides) > 1 and (is_argued or dispute.parked_by) else []
+def _worded(outcome: Outcome, turns: Sequence[Turn]) -> Iterator[Candidate]:
+    yield from map(wording.decision, outcome.decisions)
+    yield from (wording.task(task, turns) for task in outcome.tasks)
+    for dispute in outcome.disputes:
+        topic = wording.topic_of(dispute)
+        yield from (wording.position(side, topic) for side in sides_of(dispute))
+    yield from map(wording.position, outcome.views)
+    yield from map(wording.question, outcome.questions)
+    yield from map(wording.learning, outcome.learnings)

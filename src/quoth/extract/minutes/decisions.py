@@ -3,7 +3,8 @@
 import re
 
 from quoth.extract.minutes.moves import Move
-from quoth.extract.minutes.points import Dispute, Point, Table
+from quoth.extract.minutes.points import Dispute, Kind, Point, Table
+from quoth.extract.minutes.references import lines_of, spelt_out
 from quoth.extract.minutes.topics import differ_in_value, overlap, share_a_kind_of_value, topic_words
 
 _NORMATIVE = re.compile(
@@ -45,7 +46,7 @@ class Decisions:
             point = next((point for point in waiting if point.is_near(move, 4) and point.speaker != move.speaker), None)
         if point is None or (floor and floor[0].kind == "question"):
             return None
-        related = point.words & move.line.words or _POINTS_BACK.search(move.body)
+        related = point.move.line.words & move.line.words or _POINTS_BACK.search(move.body)
         if move.stance == "doubt" and point.state == "agreed" and not related:
             return None
         self._refuse(point, move)
@@ -53,9 +54,11 @@ class Decisions:
 
     def put(self, move: Move, against: Point | None) -> None:
         """A proposal, an announced decision or an opinion."""
-        point = Point("opinion" if move.act == "opine" else "proposal", move, move.phrase)
-        if _REFUSES.match(point.phrase.text) and self._refuses_a_proposal(point):
+        kind: Kind = "opinion" if move.act == "opine" else "proposal"
+        if _REFUSES.match(move.phrase.text) and self._refuses_a_proposal(Point(kind, move, move.phrase)):
             return
+        phrase, earlier = spelt_out(move, self._table)
+        point = Point(kind, move, phrase, leans_on=lines_of(earlier))
         if against is None and (same := self._same_as(point)):
             self._repeat(same, point)
             return
@@ -79,12 +82,21 @@ class Decisions:
         disputes = [dispute for dispute in self._table.disputes[:-6:-1] if not dispute.settled]
         named = (dispute for dispute in disputes if any(side.words & move.line.words for side in dispute.sides[:6]))
         near = (dispute for dispute in disputes if dispute.sides[-1].is_near(move, 3))
-        if dispute := next(named, None) or next(near, None):
+        if dispute := next(named, None) or next(near, None) or self._unmarked_dispute(move):
             dispute.parked_by = move
         for point in self._table.latest("proposal", "opinion"):
             if point.state == "open" and point.is_near(move, 2):
                 point.state = "refused"
         self._table.add(Point("remark", move, move.phrase))
+
+    def _unmarked_dispute(self, move: Move) -> Dispute | None:
+        """If a matter is parked just after two people gave their views, those views differed."""
+        views = [point for point in self._table.latest("proposal", "opinion") if point.is_near(move, 4)]
+        views = [view for view in views if view.state != "agreed" and view.dispute is None]
+        earlier = next((view for view in views if view.speaker != views[0].speaker), None)
+        if earlier:
+            self.oppose(earlier, views[0])
+        return earlier.dispute if earlier else None
 
     def _assented_to(self, move: Move) -> Point | None:
         floor = self._table.floor(move)
@@ -154,6 +166,8 @@ class Decisions:
         earlier.objectors.discard(move.speaker)
         earlier.cite(move.line)
         seconds = move.speaker != earlier.speaker and not earlier.objectors and move.act != "opine"
+        if len(point.words) > len(earlier.words) and not move.recaps:
+            earlier.phrase, earlier.voice = point.phrase, move
         if earlier.state == "agreed" or move.act == "decide" or seconds or self._concludes(point):
             self._agree(earlier, 0.85, move)
         elif earlier.objectors:  # pressing a refused point keeps it in dispute
@@ -179,7 +193,7 @@ class Decisions:
     def _concludes(self, point: Point) -> bool:
         """ "Okay, let's go with B then" closes a discussion, and needs no answer."""
         move = point.move
-        if move.act != "propose" or move.asks or not move.body.lower().startswith("let's"):
+        if move.act != "propose" or move.asks or not move.body.lower().startswith(("let's", "we will")):
             return False
         return bool(self._table.floor(move)) and (move.assents or bool(_CONCLUDES.search(move.line.text)))
 
@@ -210,8 +224,9 @@ class Decisions:
             return True
         if _REFUSES.match(text):
             return overlap(point.words, earlier.words) >= 0.5
-        if not point.move.changes:
-            return False
+        if not point.move.changes:  # "You're right. Let's charge ten" only makes the conceded point exact
+            just_conceded = earlier.kind == "opinion" and earlier.last_round == point.move.line.round
+            return just_conceded and bool(point.words & earlier.words)
         between = self._table.between(earlier.move, point.move)
         return (
             bool(point.words & earlier.words)

@@ -12,6 +12,7 @@ from quoth.extract.minutes.tasks import Tasks
 from quoth.extract.minutes.topics import overlap, topic_words, undated_words
 
 _ASKS_FOR_OBJECTIONS = re.compile(r"object|concern|disagree|against|opposed", re.I)
+_OF_OWN_WORDS = re.compile(r"\b(?:I (?:said|take|withdraw|retract)|my)\b")
 _RETRACTING = topic_words(
     "scratch scrap strike ignore disregard forget cancel undo never mind withdraw retract changed bother longer needed "
     "necessary required happening hold called dropped skip leave reverse overturn suggestion proposal sorry anymore"
@@ -20,7 +21,10 @@ _RETRACTING = topic_words(
 
 def follow(moves: Sequence[Move], people: People) -> Table:
     exchange = _Exchange(people)
+    changing_in = None  # "Change of plan." colours the rest of what its speaker says
     for move, following in zip(moves, [*moves[1:], None], strict=False):
+        changing_in = move.line.round if move.changes or move.act == "retract" else changing_in
+        move = replace(move, changes=True) if changing_in == move.line.round else move
         exchange.hear(_without_hollow_assent(move, following))
     return exchange.table
 
@@ -92,12 +96,24 @@ class _Exchange:
                 last.state = "dropped"
         elif point := self._decisions.dissent(move):
             self._objection = move, point
+            if not move.body and (own := self._own_side(move, point)):
+                self._decisions.oppose(*sorted((point, own), key=lambda side: side.move.line.index))
         elif last and last.kind == "task" and move.stance == "no" and last.is_near(move, 1):
             last.state = "refused"
+
+    def _own_side(self, move: Move, against: Point) -> Point | None:
+        """What a bare objection stands on: the remark just before it, or the objector's own recent view."""
+        for point in self.table.points[:-5:-1]:
+            reach = 0 if point.kind == "remark" else 3 if point.kind in ("proposal", "opinion") else -1
+            if point.speaker == move.speaker and point.is_near(move, reach) and point.state == "open":
+                return point if point.dispute is None and against.dispute is None else None
+        return None
 
     def _note(self, move: Move, against: Point | None) -> None:
         if not move.body:
             return
+        if move.act == "say":
+            self._tasks.date(move)
         kind: Kind = "question" if move.act == "ask" else "learning" if move.act == "learn" else "remark"
         point = Point(kind, move, move.phrase)
         if against and kind == "remark" and point.words:
@@ -112,7 +128,7 @@ class _Exchange:
         if not meant and (len(words) < 2 or re.search(r"\b(?:that|it|mind|need|bother)\b", move.body)):
             near = [point for point in live if point.is_near(move, 3)]
             own = [point for point in near if point.speaker == move.speaker]
-            meant = (own if re.search(r"\b(?:I|my)\b", move.body) else near)[:1]
+            meant = (own if own and _OF_OWN_WORDS.search(move.body) else near)[:1]
         for point in meant:
             point.state = "dropped"
             if point.dispute:

@@ -43,7 +43,7 @@ _PARTS = {
     "<who>": r"(?P<who>[\w-]+(?: (?-i:[A-Z])[\w-]+)?(?: and [\w-]+)?)",
     "<think>": r"(?:(?:I (?:\w+ly |do |still |also )?(?:think|guess|feel|reckon|believe|suppose)(?: that| like)?|maybe|perhaps),? )",
     "<just>": r"(?:(?:just|also|then|all|really|probably|definitely|maybe|please|quickly|still|now|simply|actually|happily"
-    r"|go ahead and|try (?:to|and)|make sure (?:to|I)|possibly|kindly|perhaps) )*",
+    r"|(?:have|need) to(?= \w+ (?:the|a|an|our|my))|go ahead and|try (?:to|and)|make sure (?:to|I)|possibly|kindly|perhaps) )*",
     "<when>": r"(?P<when>(?:today|tomorrow|tonight|(?:this|next|on|by|before|after|from|starting) [\w ]{1,25}?|\w+day),? )?",
     "<will>": r"(?:will|shall|(?:am|is|are) going to)",
     "<someone>": r"(?:some(?:one|body)|any(?:one|body)|one of (?:you|us))",
@@ -52,12 +52,13 @@ _PARTS = {
 }
 _FORMS: list[tuple[Act, str]] = [
     ("decide", r"(?:the |our |my )?(?:final )?(?:decision|verdict|decided|agreed|resolved|final call|conclusion)(?: made)?(?::| is(?: to| that|:)?| [-–—]) <any>"),
-    ("decide", r"(?:(?:we|I|the \w+|\w+) )?(?:have |has |had |all |are |already |just )*(?:decided|agreed|resolved|voted|chosen?|opted) to <verb>"),
+    ("decide", r"(?:(?:we|I|the \w+) )?(?:have |has |had |all |are |already |just )*(?:decided|agreed|resolved|voted|chosen?|opted) to <verb>"),
     ("decide", r"(?:we|I|the \w+|\w+) (?:have |has |all |are |already |just )*(?:decided|agreed|settled|chosen?|picked|opted|approved)(?: on| for)? <any>"),
     ("decide", r"(?:it|that) (?:is|was|has been) (?:decided|settled|agreed|final|official)(?: then)?[,:]? <any>"),
     ("decide", r"(?P<noun>\S+(?: \S+){0,4}) it is(?:,? then)?\W*$"),
     ("decide", r"(?P<clause>(?:we are )?(?:going (?:with|for|ahead)|sticking (?:with|to)) .*[^?])$"),
     ("decide", r"we <will> <just>(?P<verb>(?:go (?:with|for|ahead)|stick|stay|settle on) .*[^?])$"),
+    ("decide", r"(?P<clause>we are (?:now |not )?(?:switch|mov|dropp|keep|launch|shipp|cancell?|postpon|stay|push|delay|scrapp)ing .*[^?])$"),
     ("decide", r"(?P<clause>(?:from now on|going forward|effective \w+),? .*)"),
     ("request", r"<when>(?:can|could|would|will) (?:you|<someone>)(?: be able to| like to| mind if I)? <just>(?!mind)<verb>"),
     ("request", r"(?:(?:would|do) you )?mind <doing>"),
@@ -74,11 +75,11 @@ _FORMS: list[tuple[Act, str]] = [
     ("commit", r"(?:you can )?leave <noun> (?:to|with) me\b"),
     ("commit", r"<noun> (?:is|are) (?:mine|on me|my job)\b"),
     ("commit", r"(?P<verb>you will (?:have|get) (?:it|them|that) .*)"),
-    ("assign", r"(?:action(?: item| point)?|todo|ai|task|next steps?)(?: for|:| [-–—]) <who>(?::|,| to| will| [-–—])? <do>"),
+    ("assign", r"(?:action(?: items?| points?|s)?|todo|ai|task|next steps?)(?: for|:| [-–—]) <who>(?::|,| to| will| [-–—])? <do>"),
     ("assign", r"<when>you (?:<will>|need to|have to|should|can) <just><not><idle><do>"),
     ("assign", r"(?:(?:I|we) (?:need|want|would like) you to|make sure (?:you|to)|(?:do not forget|remember) to|your (?:job|task) is to) <verb>"),
     ("assign", r"(?:you are (?:on|in charge of|responsible for)|you own|you take) <noun>"),
-    ("assign", r"you <do>"),
+    ("assign", r"you (?!have|get|do not|make|look|let|keep|talk)<do>"),
     ("assign", r"please <just><do>"),
     ("assign", r"(?:let's have|I (?:need|want|would like|have asked|asked)) <who> (?:to )?<do>"),
     ("assign", r"(?:I am |let's |I will )?(?:assign|giv|hand)(?:e|ing)? <noun> (?:over )?to <who>\W*$"),
@@ -88,6 +89,7 @@ _FORMS: list[tuple[Act, str]] = [
     ("propose", r"(?:I (?:would |would like to |want to )?(?:propose|suggest|recommend|move|vote)|I (?:would )?say(?= we)|my (?:proposal|suggestion|vote|recommendation|idea) (?:is|would be))(?: for| to)?:? <any>"),
     ("propose", r"(?:proposal|suggestion|idea|motion|recommendation)(?::| to) <any>"),
     ("propose", r"<when><think>?(?:let's|why do not we|why not|shall we|(?:should|could|can) not we) <just><verb>"),
+    ("propose", r"(?:can|could|do|shall) we (?:all )?(?:agree|settle)(?: on)? (?!to )<any>"),
     ("propose", r"(?:should|can|could|do) we (?:all )?(?:agree to |want to |(?<!do we ))<just>(?!.* or )<do>"),
     ("propose", r"(?:how about|what about|what if|suppose|what do you (?:think|say) (?:about|of|to)|how do (?:you|we) feel about) <any>"),
     ("propose", r"(?:any objections? (?:to|if)|(?:is |are )?(?:everyone|everybody|we|we all|you) (?:okay|ok|happy|good|fine) (?:with|if)|all in favou?r of) <any>"),
@@ -100,11 +102,14 @@ _FORMS: list[tuple[Act, str]] = [
     ("opine", r"I would <just><do>"),
     ("opine", r"I (?:would |still |much |really )*(?:prefer|favou?r|lean towards?|am (?:leaning towards?|for|in favou?r of)|want(?! to)) <noun>"),
     ("opine", r"(?:I (?:\w+ly |do |still |also )?(?:think|believe|feel|reckon|would (?:say|argue))(?: that| like)?|in my (?:view|opinion)|imh?o|to me|for me|if you ask me|my (?:view|take|position) is(?: that)?)[,:]? <clause>"),
-    ("opine", r"(?P<clause>(?!I |you )\w[^?]{0,80} (?:should|ought to|must|(?:is|are|would be) (?:\w+ )?(?:better|best|safer|the way to go|the right \w+))\b[^?]*)$"),
+    ("opine", r"(?P<clause>(?!I |you )\w[^?]{0,80} (?:should|ought to|must|(?:is|are|would be) (?:\w+ )?(?:better|best|safer|cheaper|easier|simpler|faster|fairer|the way to go|the right \w+))\b[^?]*)$"),
 ]  # fmt: skip
 _ORDER = re.compile(rf"(?:please |just )?({VERB} .*)", re.I)
+_GIST = re.compile(rf"^[^:]{{3,40}}: |^(?:\S+ ){{0,6}}?(?:to|we|you|I|can|could|will|would|should) (?={VERB} )")
 _STARTS_WITH_VERB = re.compile(rf"{VERB} (?!(?:is|are|will|should|of)\b)", re.I)
-_HAS_FINITE_VERB = re.compile(r"(?:\S+ ){1,6}(?:is|are|will|should|must|be|goes|stays|moves|gets|ships|starts)\b")
+_HAS_FINITE_VERB = re.compile(
+    r"(?:\S+ ){1,6}(?:is|are|will|should|must|be|goes|stays|needs?|moves|gets|ships|starts)\b"
+)
 
 
 def _compiled(form: str) -> re.Pattern[str]:
@@ -131,6 +136,14 @@ def as_phrase(text: str) -> Phrase:
     if _HAS_FINITE_VERB.match(text):
         return Phrase(text, "clause")
     return Phrase(text, "verb" if _STARTS_WITH_VERB.match(text) else "noun")
+
+
+def loose_phrase(text: str) -> Phrase:
+    """The gist of a line that fits no form: what follows its colon or its first "to", else all of it."""
+    text = text.rstrip(" .,!?")
+    if found := _GIST.search(text):
+        return as_phrase(text[found.end() :])
+    return Phrase(text, "clause")
 
 
 def _phrase(parts: dict[str, str]) -> Phrase:

@@ -13,7 +13,7 @@ MAX_LINE_CHARACTERS = 600  # longer unbroken text is a paste, or too tangled to 
 
 _UNDERTAKING = (
     r"(?:(?:I|i|we|you)(?:['’]ll|['’]m (?:going to|gonna)| will| can)\b|let['’]s\b|(?:can|could) (?:you|some)"
-    r"|[A-Z][a-z]+(?: will|['’]ll| to|, (?:can|could|please|you))\b)"
+    r"|[A-Z][a-z]+(?: will|['’]ll| can| to|, (?:can|could|please|you))\b)"
 )
 _JOINT = re.compile(rf"; |(?:,? (?:and|but|so)(?: then)? |, (?:then )?| [-–—] |—)(?={_UNDERTAKING})")
 _LEADS_IN = re.compile(r"^(?:if|when|once|after|before|by|on|from|this|next|as|for|since)\b|^(?:\w+ and )?\S+$", re.I)

@@ -8,6 +8,7 @@ from quoth.extract.minutes import phrases
 from quoth.extract.minutes.forms import Act, Phrase, match_form
 from quoth.extract.minutes.lines import Line
 from quoth.extract.minutes.people import People
+from quoth.extract.minutes.topics import has_a_value
 
 # "Good plan" agrees; "yes" and "okay" only answer the last thing said; "too slow" is a doubt and "no" a refusal.
 Stance = Literal["no", "agree", "yes", "nod", "doubt"]
@@ -26,7 +27,8 @@ _ASKS = re.compile(
     r"|(?:do|does|did|is|are|has|have|should) (?:we|you|they|anyone|there))\b[^.!]*$",
     re.I,
 )
-_CONTRAST = re.compile(r"\b(?:but|still|though|however|rather|instead|prefer|better|disagree)\b", re.I)
+_CONDITION = re.compile(r"(?:if|unless|suppose|imagine|last \w+|\w+ (?:said|says|wrote|asked))\b", re.I)
+_CONTRAST = re.compile(r"\b(?:but|still|though|however|rather|instead|prefer|better|disagree|would argue)\b", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,7 @@ class Move:
 def read_move(line: Line, people: People) -> Move:
     body, opened, addressee = _open(line.text, people)
     stance: Stance | None = next((stance for stance in get_args(Stance) if stance in opened), None)
+    stance = stance or _closing_stance(body)
     changes = "changes" in opened or bool(phrases.CHANGE.search(body))
     move = Move(line, body, "say", Phrase(body, "clause"), stance, addressee, changes, "recaps" in opened)
     move = _with_act(move, people)
@@ -90,6 +93,15 @@ def _open(text: str, people: People) -> tuple[str, set[str], str | None]:
     return text, opened, addressee
 
 
+def _closing_stance(body: str) -> Stance | None:
+    """As in "Good catch, agreed" and "It's dearer, so no"."""
+    ending = re.split(r", (?:so |but )?| [-–—] ", body)[-1]
+    for stance in ("no", "agree", "yes") if ending != body and "?" not in ending else ():
+        if _OPENERS[stance].fullmatch(ending):
+            return stance
+    return None
+
+
 def _with_act(move: Move, people: People) -> Move:
     body = move.body
     if not any(map(str.isalnum, body)):
@@ -100,20 +112,31 @@ def _with_act(move: Move, people: People) -> Move:
         return replace(move, act="park")
     if phrases.HOUSEKEEPING.search(body) and len(move.line.words) < 6:
         return replace(move, act="chat")
-    if found := match_form(body, move.to, people):
+    if found := match_form(body, move.to, people) or _form_after_a_comma(move, people):
         act, phrase, owner = found
         if act in ("commit", "assign") and phrases.HEDGE.search(body):
             return move
         return replace(move, act=act, phrase=phrase, to=owner or move.to)
+    if move.asks and len(body.split()) <= 3 and has_a_value(body) and not _ASKS.match(body):
+        return replace(move, act="propose", phrase=Phrase(body.rstrip("?").removesuffix(" then").rstrip(","), "noun"))
     if move.asks:
         return replace(move, act="ask")
-    if phrases.RETRACTION.search(body):
+    if phrases.RETRACTION.search(body) and not body.startswith(("I cannot", "I will not")):
         return replace(move, act="retract")
     if (lesson := phrases.LESSON.search(body)) and len(learnt := body[lesson.end() :].strip(" ,:")) > 12:
         return replace(move, act="learn", phrase=Phrase(learnt, "clause"))
     if phrases.IGNORANCE.search(body) and not phrases.OBJECTION.search(body):
         return replace(move, act="shrug")
     return move
+
+
+def _form_after_a_comma(move: Move, people: People) -> tuple[Act, Phrase, str | None] | None:
+    """As in "Having slept on it, I propose that we wait". A condition is not so lightly skipped."""
+    for comma in list(re.finditer(r"[,:] | [-–—] ", move.body))[:3] if not _CONDITION.match(move.body) else ():
+        rest, _, addressee = _open(move.body[comma.end() :], people)
+        if (found := match_form(rest, addressee or move.to, people)) and found[0] != "opine":
+            return found[0], found[1], found[2] or addressee
+    return None
 
 
 def _doubts(move: Move) -> bool:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from quoth.extract.minutes.phrases import VERB
 from quoth.records import TEAM
 
-_NAME = r"[^\W\d_][\w-]*(?: [A-Z][\w-]*)?"
-_FIRST = re.compile(rf"({_NAME}(?: and {_NAME})?)(?:[,:?] *| [-–—] | (?=(?:can|could|would|will) you|please |you ))")
+_NAME = r"[^\W\d_][\w-]*(?: [A-Z\d][\w-]*)?"
+_FIRST = re.compile(
+    rf"({_NAME}(?: and {_NAME})?)(?:[,:?] *| [-–—] | (?=(?:can|could|would|will) you|please |you |{VERB} ))"
+)
 _LAST = re.compile(rf"(?:, |(?<=[Tt]hanks )|(?<=please ))({_NAME})(?=[.?!]*$)")
 _ASKED = re.compile(r"(?:can|could|would|will) you|please |you ", re.I)
 _NOT_NAMES = frozenset(

@@ -30,7 +30,7 @@ VERB = "(?:re-?)?(?:{})(?![\\w'-])".format(
         design dig disable distribute do document double-check draft draw drive drop edit email enable escalate
         estimate evaluate export extend fetch figure file fill finalise finalize find finish fix flag focus follow
         forward freeze gather generate get give go grab hand handle have help hire hold host implement import include
-        increase inform install interview introduce investigate invite invoice keep kick label launch lead let limit
+        increase inform install interview introduce investigate invite invoice keep kick label launch lead leave let limit
         line list load lock log look lower mail make map measure meet merge message migrate mock monitor move
         negotiate new note notify offer onboard open order organise organize outline own pack paint pair patch pause pay
         phone pick pin ping plan polish post postpone prep prepare present price print profile proofread provision
@@ -58,7 +58,7 @@ AGREE = _opener(
     (?:I am |we are )?{_VERY}(?:in|on board|for it|in favou?r|sold|convinced|game|down|up for (?:it|that))
     (?:I am |we are )?{_VERY}(?:happy|fine|good|okay|ok|on board|cool) with {_THAT}; I am with \w+(?: on (?:that|this))?
     no (?:objections?|complaints|arguments?|concerns|problem|worries|prob)(?: from me| there| at all)?; none from me
-    (?:I )?(?:can|could) live with {_THAT}; count me in; (?:you have |that gets |it has )?(?:got )?my vote; why not
+    (?:I )?(?:can|could) (?:live with|get behind|go along with|support) {_THAT}; count me in; (?:you have |that gets |it has )?(?:got )?my vote; why not
     seconded; approved; confirmed; accepted; settled; decided; deal; done(?: deal)?; (?:motion )?carrie[ds]; aye
     (?:that|it) is (?:settled|decided|agreed); that settles it; same; me too; likewise; lgtm; sgtm; wfm; ack; \+1; 👍; ✅
     """,
@@ -84,6 +84,7 @@ NO = _opener(
     let's not; (?:I would )?(?:rather|prefer) not(?: to)?; please do not; I do not think so; I doubt it; I object
     (?:I |we )?(?:have to |must )?{_VERY}(?:respectfully )?(?:disagree|do not agree)(?: with \w+| there| completely)?
     I am (?:not (?:so |at all )?(?:convinced|sold|keen|a fan|in favou?r)|against {_THAT}); I see it differently
+    I am not (?:okay|ok|happy|comfortable|fine|on board) with {_THAT}
     """,
     bare="nope; nah; no(?= (?:I|we|that|it|let's|way)\\b)",
 )
@@ -135,7 +136,7 @@ PARKING = _anywhere(
     (?:not|cannot|never) (?:going to |be able to )?(?:settle|resolve|decide|agree on|solve|answer|reach)\w*; no consensus
     (?:leave|keep|leaving) [\w ]{1,30} (?:open|for (?:next time|later|another|the next))\b; parking lot; put a pin in
     (?:discuss|decide|settle|pick|talk about|continue)[\w ]{0,30} (?:next (?:time|week|meeting)|later|another (?:day|time))
-    (?:still|remains?|stays?|is) (?:an )?(?:open(?=[,.!]|$| question| for now)|undecided|unresolved|parked); no decision; tbd
+    (?:still|remains?|stays?|is) (?:an )?(?:open(?=[,.!]|$| question| for now)|undecided|unresolved|parked); (?:no|not have a) decision; tbd
     """
 )
 IGNORANCE = _anywhere(

@@ -28,9 +28,11 @@ class Point:
     owner: str | None = None
     confidence: float = 0.6
     support: list[Line] = field(default_factory=list)
+    leans_on: list[Line] = field(default_factory=list)  # earlier lines that say what its "it" is
     dated_by: list[Line] = field(default_factory=list)  # later lines that may set a task's deadline
     objectors: set[str] = field(default_factory=set)
     dispute: "Dispute | None" = None
+    voice: Move | None = None  # whose words the phrase is, if not this move's
     takes_over: "Point | None" = None  # the task that this one replaces once it is accepted
     overturned: "list[Point]" = field(default_factory=list)  # these stand again if this one falls
 

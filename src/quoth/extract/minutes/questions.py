@@ -14,6 +14,8 @@ _MOVES_ON = re.compile(
     r"\b(?:anyway|moving on|next (?:item|topic|up)|also|by the way|btw|separately|another|unrelated)\b", re.I
 )
 _FLAGGED = re.compile(r"open question|question for next|we (?:still )?(?:do not know|need to (?:know|find out))", re.I)
+_ASKS_IF_KNOWN = re.compile(r"\b(?:we|you|anyone|anybody) (?:know|heard|decided)\b|any (?:idea|news|word)", re.I)
+_YES_OR_NO = re.compile(r"(?:do|does|did|is|are|was|has|have|will|would|can|could|should)\b", re.I)
 _RHETORICAL = re.compile(r", (?:right|no|yes|yeah|okay|ok|eh|(?:is|are|do|does|did) (?:not )?\w+)\?$", re.I)
 
 
@@ -54,6 +56,8 @@ def _shrug_at(question: Move, later: Sequence[Move]) -> Move | None:
             move.asks and move.speaker != question.speaker and move.act != "park"
         ):
             break
+        if move.dissents and _ASKS_IF_KNOWN.search(question.body):
+            return move
         if move.act in ("shrug", "park") or (move.act == "commit" and _promises_to_look(move)):
             return move
         if move.speaker != question.speaker and _answers(question, move):
@@ -62,7 +66,7 @@ def _shrug_at(question: Move, later: Sequence[Move]) -> Move | None:
 
 
 def _promises_to_look(move: Move) -> bool:
-    return move.stance is None and move.phrase.text.startswith(("find out", "check", "ask", "look into", "get back"))
+    return not move.assents and move.phrase.text.startswith(("find out", "check", "ask", "look into", "get back"))
 
 
 def _has_reply(question: Move, later: Sequence[Move]) -> bool:
@@ -83,7 +87,7 @@ def _answers(question: Move, move: Move) -> bool:
     if move.stance not in (None, "nod") or question.line.words & move.line.words:
         return True
     if move.act in ("commit", "request", "assign"):
-        return question.body.lower().startswith(("who", "when", "what"))
+        return not _YES_OR_NO.match(question.body) and not question.body.lower().startswith(("how", "why"))
     if move.act in ("propose", "need", "decide", "learn"):
         return bool(re.search(r"\b(?:should|shall|do we|which|when|where)\b", question.body, re.I))
     return bool(move.body)

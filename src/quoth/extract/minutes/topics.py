@@ -13,6 +13,7 @@ _EMPTY = frozenset(
         okay ok yes yeah yep no sure fine good great better best right well really actually maybe perhaps just also
         still instead please thanks thing things one way lot bit now then first next time all everyone someone
         anyone team cannot will would could should can shall must sounds works settle settled today back out
+        handle own care cover sort deal over plate
         """
     )
 )
@@ -22,7 +23,9 @@ _CALENDAR = (
 )
 _VALUES = {
     "day": re.compile(rf"\b(?:{_CALENDAR})\b", re.I),
-    "number": re.compile(r"\d+|\b(?:two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty|\w{3,5}[rfxnh]ty)\b"),
+    "number": re.compile(
+        r"\d(?:[,.]?\w)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty|\w{3,5}[rfxnh]ty)\b"
+    ),
     "name": re.compile(rf"(?<=[a-z] )(?!(?i:{_CALENDAR})\b)[A-Z]\w+"),
 }
 _NOUN_PHRASE = re.compile(
@@ -56,6 +59,10 @@ def differ_in_value(one: str, other: str) -> bool:
             if overlap(frame, other_frame) > 0.6 or not (frame or other_frame):
                 return True
     return False
+
+
+def has_a_value(text: str) -> bool:
+    return bool(_VALUES["day"].search(text) or _VALUES["number"].search(text.lower()))
 
 
 def share_a_kind_of_value(one: str, other: str) -> bool:

@@ -88,7 +88,7 @@ def _candidate(point: Point, category: str, subject: str, content: str, item: Br
         labels=(label,),
         durability=durability,
         confidence=round(point.confidence, 3),
-        support=[line.citation for line in point.support],
+        support=[line.citation for line in dict.fromkeys([*point.support, *point.leans_on])],
         item=item,
     )
 
@@ -96,7 +96,7 @@ def _candidate(point: Point, category: str, subject: str, content: str, item: Br
 def _words(point: Point, addressee: str | None = None) -> str:
     text = _TRAILING.sub("", point.phrase.text.rstrip(" .,!?"))
     if re.search(r"\b(?:I|me|my|myself|mine|you|your)\b", text, re.I):
-        text = third_person(text, point.speaker, addressee or point.move.to).rstrip(".")
+        text = third_person(text, (point.voice or point.move).speaker, addressee or point.move.to).rstrip(".")
     return text
 
 

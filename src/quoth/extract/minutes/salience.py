@@ -1,0 +1,113 @@
+"""Which lines of long, loose speech a person taking minutes would write down."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from quoth.extract.minutes.forms import Act
+from quoth.extract.minutes.lines import Line
+from quoth.extract.minutes.model import Features, Floats, Model
+from quoth.extract.minutes.moves import Move
+from quoth.extract.minutes.speech import FILLER
+from quoth.extract.minutes.topics import overlap
+
+TASK, DECISION = 0, 1  # the columns of a score
+MIN_LINES = 100
+MIN_LOOSE_SHARE = 0.3
+MIN_WORDS = 4
+REACHES = (1, 3, 8, 25)
+
+
+class Choosing(NamedTuple):
+    """Set by cross-validation."""
+
+    least: float  # the chance that a line and its support, between them, must have
+    least_alone: float
+    reach: int  # how many lines away support may lie
+    takes_up: float  # a supporting line with a chance above this may still lead an item of its own
+
+
+CHOOSING = {TASK: Choosing(0.3, 0.2, 4, 0.25), DECISION: Choosing(0.25, 0.08, 20, 0.3)}
+
+
+class Highlight(NamedTuple):
+    move: Move
+    support: list[Line]
+    chance: float
+
+
+def is_loose_speech(moves: Sequence[Move]) -> bool:
+    """In such talk, most of "we could" and "yeah" is thinking aloud, and the form of a line says little."""
+    loose = sum(not move.line.words or bool(FILLER.search(move.line.quote)) for move in moves)
+    return len(moves) >= MIN_LINES and loose >= MIN_LOOSE_SHARE * len(moves)
+
+
+def chances_of(moves: Sequence[Move], features: Features, model: Model) -> Floats:
+    rows = in_context(moves, model.salience.scores(features))
+    return np.asarray(model.salience_in_context.chances(rows) * can_lead(moves)[:, None], dtype=np.float32)
+
+
+def can_lead(moves: Sequence[Move]) -> Floats:
+    return np.array([bool(move.line.words) and len(move.line.text.split()) >= MIN_WORDS for move in moves], np.float32)
+
+
+def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
+    """Each line's own scores, beside those of the lines around it, its place in the meeting and its form."""
+    count, leads = len(moves), can_lead(moves)
+    chances = leads[:, None] / (1 + np.exp(-scores))
+    assents = np.array([[move.assents, move.dissents] for move in moves], dtype=np.float32)
+    signals = np.hstack([np.sqrt(chances), assents, leads[:, None]])
+    before = np.vstack([np.zeros_like(signals[:1]), signals.cumsum(axis=0)])
+    at = np.arange(count)
+    around = [(before[at] - before[np.maximum(at - reach, 0)]) / reach for reach in REACHES]
+    around += [(before[np.minimum(at + reach + 1, count)] - before[at + 1]) / reach for reach in REACHES]
+    place = [
+        at / count,
+        np.exp((at - count) / 30),
+        np.exp((at - count) / 100),
+        np.exp(-at / 50),
+        at * 0 + np.log(count),
+    ]
+    ranks = np.log1p((-scores + 100 * (1 - leads[:, None])).argsort(axis=0, kind="stable").argsort(axis=0))
+    return np.hstack([scores, ranks, *around, np.array(place).T, _forms(moves)]).astype(np.float32)
+
+
+def _forms(moves: Sequence[Move]) -> Floats:
+    spoken = Counter(move.speaker for move in moves)
+    chairing = Counter(move.speaker for move in [*moves[:40], *moves[-60:]] if move.line.words)
+    chaired = max(chairing.total(), 1)
+    uses = Counter(word for move in moves for word in move.line.words)
+    seen: set[str] = set()
+    rows = []
+    for move in moves:
+        words = move.line.words
+        sizes = [len(move.line.text.split()), len(words), len(words - seen), sum(uses[word] > 4 for word in words)]
+        who = [spoken[move.speaker] / len(moves), chairing[move.speaker] / chaired]
+        rows.append([*np.log1p(sizes), *who, move.asks, move.assents, *(move.act == act for act in get_args(Act))])
+        seen |= words
+    return np.array(rows, dtype=np.float32)
+
+
+def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> list[Highlight]:
+    """The likeliest lines, each with the two lines near it that are likeliest to be part of the same item."""
+    left = chances.copy()
+    found: list[Highlight] = []
+    for at in np.argsort(-chances, kind="stable")[: len(moves) // 8]:
+        line = moves[at].line
+        if left[at] < choosing.least_alone or any(_repeats(line, earlier.move.line) for earlier in found[-40:]):
+            continue
+        near = [other.line for other in moves[max(at - choosing.reach, 0) : at + choosing.reach + 1]]
+        near = [other for other in near if other.turn != line.turn and left[other.index] > 0.01]
+        support = sorted(near, key=lambda other: -left[other.index] * (1 + overlap(line.words, other.words)))[:2]
+        chance = 1 - float(np.prod([1 - left[cited.index] for cited in (line, *support)]))
+        if chance >= choosing.least:
+            found.append(Highlight(moves[at], support, chance))
+            left[at] = 0
+            left[[cited.index for cited in support if left[cited.index] < choosing.takes_up]] = 0
+    return found
+
+
+def _repeats(line: Line, other: Line) -> bool:
+    return len(line.words & other.words) >= 0.7 * max(len(line.words), len(other.words))

@@ -1,0 +1,197 @@
+"""Trains the weights of the built-in minute taker.
+
+    python training/minutes.py --data ami_train.json.gz              # writes the weights
+    python training/minutes.py --data ami_train.json.gz --validate   # cross-validates, and writes nothing
+
+Two models are made. What a line does is learned from the model-labelled lines in training/meetings/acts. Which lines
+of long speech belong in the minutes is learned from the AMI Meeting Corpus (CC BY 4.0), given as a gzipped JSON list
+of meetings, each with `meeting`, `utterances` (`id`, `speaker`, `text`), and `actions`, `decisions` and `abstract`
+(items whose `evidence` lists utterance ids).
+"""
+
+import argparse
+import gzip
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, StratifiedKFold
+from sklearn.neural_network import MLPClassifier
+
+from quoth.encoder import onnx_encoder
+from quoth.extract.minutes import salience
+from quoth.extract.minutes.lines import Line, read_lines
+from quoth.extract.minutes.model import BUCKETS, Features, LinearHead, Network, features_of
+from quoth.extract.minutes.moves import Move, read_move
+from quoth.extract.minutes.people import People
+from quoth.records.extraction import Sentence, Turn
+from quoth.text.sentences import passages
+
+ACTS = Path(__file__).parent / "meetings" / "acts"
+WEIGHTS = Path(__file__).parents[1] / "src" / "quoth" / "extract" / "minutes" / "weights.npz"
+PARTS = ("actions", "decisions", "abstract")  # the abstract's lines only help to find the other two
+FOLDS = 5
+NETWORKS = 5
+
+
+@dataclass
+class Meeting:
+    series: str  # one group's four meetings share their words, so they stay in one fold
+    moves: list[Move]
+    items: dict[str, list[set[int]]]  # the turns that each item of the minutes cites
+
+    def __post_init__(self):
+        cited = [set().union(*self.items[part]) for part in PARTS]
+        self.labels = np.array([[move.line.turn in turns for turns in cited] for move in self.moves])
+        self.leads = salience.can_lead(self.moves) > 0
+        self.lines = [move.line for move in self.moves]
+
+
+def as_turn(speaker: str, text: str) -> Turn:
+    spans = passages(text, "user")
+    vectors = onnx_encoder().encode([text[start:end] for start, end, _ in spans]) if spans else []
+    sentences = [Sentence(*span, vector) for span, vector in zip(spans, vectors, strict=True)]
+    return Turn(role="user", speaker=speaker, content=text, sentences=sentences)
+
+
+def read_acts() -> tuple[list[Line], np.ndarray]:
+    rows = [(path.stem, text) for path in sorted(ACTS.glob("*.txt")) for text in path.read_text().splitlines()]
+    lines = [max(read_lines([as_turn("Sam", text)]), key=lambda line: len(line.text)) for _, text in rows]
+    return lines, np.array([act for act, _ in rows])
+
+
+def read_meetings(path: Path) -> list[Meeting]:
+    meetings = []
+    for row in json.loads(gzip.decompress(path.read_bytes())):
+        turns = [as_turn(f"Speaker {said['speaker']}", said["text"]) for said in row["utterances"]]
+        people = People(turn.speaker for turn in turns)
+        turn_of = {said["id"]: number for number, said in enumerate(row["utterances"])}
+        items = {
+            part: [{turn_of[id_] for id_ in item["evidence"]} for item in row.get(part, []) if item["evidence"]]
+            for part in PARTS
+        }
+        meetings.append(Meeting(row["meeting"][:-1], [read_move(line, people) for line in read_lines(turns)], items))
+    return meetings
+
+
+def matrix(features: Features) -> sparse.csr_matrix:
+    sizes = np.array([len(grams) for grams in features.grams])
+    cells = np.repeat(sizes**-0.5, sizes), np.concatenate(features.grams), np.r_[0, sizes.cumsum()]
+    return sparse.hstack([sparse.csr_matrix(cells, shape=(len(sizes), BUCKETS)), features.vectors], format="csr")
+
+
+def as_head(models: list[LogisticRegression]) -> LinearHead:
+    weights = np.vstack([model.coef_ for model in models]).T
+    return LinearHead(weights[:BUCKETS], weights[BUCKETS:], np.concatenate([model.intercept_ for model in models]))
+
+
+def fit_acts(lines: list[Line], acts: np.ndarray, centre: np.ndarray) -> LinearHead:
+    """Each line is also seen without its vector, as it would be with another encoder."""
+    features = features_of(lines, centre)
+    rows = sparse.vstack([matrix(features), matrix(Features(features.grams, features.vectors * 0))])
+    weights = np.repeat([1, 0.2], len(lines))
+    return as_head([LogisticRegression(C=12, max_iter=500).fit(rows, np.tile(acts, 2), sample_weight=weights)])
+
+
+def fit_salience(meetings: list[Meeting], centre: np.ndarray) -> LinearHead:
+    rows = sparse.vstack([matrix(features_of(meeting.lines, centre))[meeting.leads] for meeting in meetings])
+    labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
+    return as_head([LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T])
+
+
+def folds(meetings: list[Meeting]):
+    return GroupKFold(FOLDS).split(meetings, groups=[meeting.series for meeting in meetings])
+
+
+def unseen_rows(meetings: list[Meeting], centre: np.ndarray) -> list[np.ndarray]:
+    """The network's inputs, from line scores given by a head that never saw the meeting."""
+    rows = {}
+    for seen, unseen in folds(meetings):
+        head = fit_salience([meetings[at] for at in seen], centre)
+        for at in unseen:
+            rows[at] = salience.in_context(meetings[at].moves, head.scores(features_of(meetings[at].lines, centre)))
+    return [rows[at] for at in range(len(meetings))]
+
+
+def fit_network(meetings: list[Meeting], inputs: list[np.ndarray]) -> Network:
+    """Several small networks, averaged into one, with the scaling of their inputs folded in."""
+    rows = np.vstack([rows[meeting.leads] for meeting, rows in zip(meetings, inputs, strict=True)])
+    labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
+    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.05
+    scaled, nets = (rows - mean) / spread, []
+    for seed in range(NETWORKS):
+        net = MLPClassifier(
+            (24,), alpha=0.1, batch_size=256, learning_rate_init=0.003, random_state=np.random.RandomState(seed)
+        )
+        for _ in range(8):
+            net.partial_fit(scaled, labels, classes=range(len(PARTS)))
+        nets.append(net)
+    inner = np.hstack([net.coefs_[0] for net in nets]) / spread[:, None]
+    inner_bias = np.concatenate([net.intercepts_[0] for net in nets]) - mean @ inner
+    outer = np.vstack([net.coefs_[1] for net in nets]) / NETWORKS
+    return Network(inner, inner_bias, outer, np.mean([net.intercepts_[1] for net in nets], axis=0))
+
+
+def unseen_chances(meetings: list[Meeting], inputs: list[np.ndarray]) -> list[np.ndarray]:
+    chances = {}
+    for seen, unseen in folds(meetings):
+        network = fit_network([meetings[at] for at in seen], [inputs[at] for at in seen])
+        chances |= {at: network.chances(inputs[at]) * meetings[at].leads[:, None] for at in unseen}
+    return [chances[at] for at in range(len(meetings))]
+
+
+def item_f1(meetings: list[Meeting], chances: list[np.ndarray], column: int, choosing: salience.Choosing) -> float:
+    """Highlights are matched one to one with the items of the minutes, by the turns that both cite."""
+    counts = Counter()
+    for meeting, rows in zip(meetings, chances, strict=True):
+        unmatched = list(meeting.items[PARTS[column]])
+        found = salience.highlights(meeting.moves, rows[:, column], choosing)
+        counts["listed"] += len(unmatched) + len(found)
+        for highlight in found:
+            cited = {line.turn for line in (highlight.move.line, *highlight.support)}
+            if match := next((turns for turns in unmatched if turns & cited), None):
+                unmatched.remove(match)
+                counts["matched"] += 1
+    return 2 * counts["matched"] / counts["listed"]
+
+
+def validate(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centre: np.ndarray) -> None:
+    right = 0
+    for seen, unseen in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(acts, acts):
+        head = fit_acts([lines[at] for at in seen], acts[seen], centre)
+        guesses = head.scores(features_of([lines[at] for at in unseen], centre)).argmax(axis=1)
+        right += (np.unique(acts)[guesses] == acts[unseen]).sum()
+    print(f"acts: accuracy {right / len(acts):.3f}")
+    chances = unseen_chances(meetings, unseen_rows(meetings, centre))
+    for column, choosing in salience.CHOOSING.items():
+        print(f"{PARTS[column]}: F1 {item_f1(meetings, chances, column, choosing):.3f}")
+
+
+def train(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centre: np.ndarray) -> None:
+    parts = {
+        "acts": fit_acts(lines, acts, centre),
+        "salience": fit_salience(meetings, centre),
+        "salience_in_context": fit_network(meetings, unseen_rows(meetings, centre)),
+    }
+    arrays = {
+        f"{name}.{key}": value.astype(np.float16) for name, part in parts.items() for key, value in asdict(part).items()
+    }
+    np.savez_compressed(WEIGHTS, centre=centre, act_names=np.unique(acts), **arrays)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, required=True, help="the AMI training meetings")
+    parser.add_argument("--validate", action="store_true")
+    args = parser.parse_args()
+    lines, acts = read_acts()
+    centre = np.mean([line.vector for line in lines], axis=0)
+    (validate if args.validate else train)(lines, acts, read_meetings(args.data), centre)
+
+
+if __name__ == "__main__":
+    main()
