@@ -23,7 +23,9 @@ from quoth.settings import Settings
 DEFAULT_MODEL = "gpt-4.1-mini"
 KEY_VARIABLE = "OPENAI_API_KEY"
 OWN_SERVER = httpx2.URL("http://localhost:8000/v1")
-_PLAIN_HEADERS = frozenset({"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"})
+_PLAIN_HEADERS = frozenset(  # the SDK reads the last one back from its own request
+    {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "x-stainless-raw-response"}
+)
 _ENDINGS: dict[str | None, Ending] = {"stop": "complete", "length": "cut_off", "content_filter": "refused"}
 
 
