@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from quoth.errors import InputError, UnavailableError
+from quoth.errors import ForgottenError, InputError, UnavailableError
 from quoth.readers import Conversation, Options, Report, read
 from quoth.readers.detection import read_found
 from quoth.readers.naming import SessionFinder
@@ -122,6 +122,8 @@ class _Import:
         for position, note in enumerate(conversation.messages):
             try:
                 self.space.remember(**note, session=session)
+            except ForgottenError:
+                self.report.known += 1
             except InputError as error:
                 _refuse(conversation, position, error)
             else:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DERIVED = "auto-"  # opens the id of a message that had none
 
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -79,9 +80,9 @@ class BrokenRecordError(InputError):
 
 
 def digest(*parts: str) -> str:
-    """A short fingerprint that saving a file again, with other spaces or Unicode forms, does not change."""
+    """A short fingerprint that saving a file again, with other spaces, quotes or accents, does not change."""
     plain = "\n".join(" ".join(unicodedata.normalize("NFKC", clean(part)).split()) for part in parts)
-    return hashlib.blake2b(plain.encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(plain.translate(_STRAIGHT).encode(), digest_size=8).hexdigest()
 
 
 class Ids:

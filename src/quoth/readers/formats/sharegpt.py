@@ -24,8 +24,9 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
             reading.report.broken(place, "it has no conversations array")
             continue
         turns = list(_spoken(records_in(_turns_of(record), place, reading.report), reading))
-        # Ids such as "0" recur from one data set to the next, so the words are part of the name.
-        person = digest(label(record.get("id")), *(turn.content for turn in turns))
+        # Ids such as "0" recur from one data set to the next, so the opening words are part of the name.
+        identity = label(record.get("id"))
+        person = digest(identity, *(turn.content for turn in (turns[:2] if identity else turns)))
         for turn in turns:
             if turn.role == "user":
                 turn.name, turn.speaker_id = f"User {person[:8]}", f"sharegpt:{person}"

@@ -46,7 +46,8 @@ def _chat(record: Record, reading: Reading) -> Iterator[Conversation]:
 
 def _turns(messages: Iterator[Record], chat: Json, reading: Reading) -> Iterator[Turn]:
     bot = f"user{label(chat.get('id'))}" if chat.get("type") == "bot_chat" else None
-    calendar = Calendar(preferred=reading.options.date_order)
+    undated = (message for message in objects(chat.get("messages")) if "date_unixtime" not in message)
+    calendar = Calendar((message.get("date") for message in undated), reading.options.date_order)
     for place, message in messages:
         text = _text(message.get("text"))
         if reason := _not_speech(message, text):
