@@ -1,0 +1,103 @@
+"""Taking a payload in, and the job that turns it into documents."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from quoth.encoder import Encoder
+from quoth.errors import EncoderError, InputError, LimitError
+from quoth.records import SyncReport
+from quoth.storage import appdata, jobs
+from quoth.storage.appdata import ItemRow
+from quoth.storage.database import Database, Transaction
+from quoth.storage.jobs import JobResult, JobRow
+from quoth.storage.spaces import SpaceRow
+from quoth.sync.fields import BUCKETS, Field
+from quoth.sync.payload import clean_payload
+from quoth.sync.selection import MAX_ITEMS, select_items
+
+LANE = 0
+HISTORY = 10
+MAX_SKILL = 100
+DOCUMENTS = len(BUCKETS) + 1
+
+_log = logging.getLogger("quoth.sync")
+_OUTDATED = JobResult("skipped", "payload_outdated")
+
+
+def skill_id(skill: object) -> str:
+    """Lower case, with `-` for anything but letters, digits, `-` and `_`."""
+    if not isinstance(skill, str) or not any(map(str.isalnum, skill[:MAX_SKILL])):
+        raise InputError("skill must be a name with a letter or a digit in it")
+    if len(skill) > MAX_SKILL:
+        raise LimitError(f"skill is longer than {MAX_SKILL} characters")
+    return re.sub(r"[^\w-]", "-", skill.strip().lower())
+
+
+def accept(db: Database, space: tuple[str, str], skill: str, payload: object) -> tuple[int, SyncReport]:
+    """Commit the cleaned payload with its job, in the space (org, name). The report has the counts that are known so far."""
+    skill, cleaned = skill_id(skill), clean_payload(payload)
+    scalars = [[field.path, field.value, field.own] for field in cleaned.fields]
+    with db.write(space) as tx:
+        job_id = jobs.enqueue(tx, LANE, "sync", [appdata.add_payload(tx, skill, scalars, HISTORY)])
+    return job_id, SyncReport(
+        skill=skill, status="queued", job_id=job_id, scalars_scanned=cleaned.scanned, sensitive_skipped=cleaned.skipped
+    )
+
+
+def prepare(db: Database, space: SpaceRow, job: JobRow, encoder: Encoder) -> Callable[[Transaction], JobResult]:
+    with db.read() as conn:
+        source = appdata.payload(conn, space.id, job.targets[0])
+    if source is None:
+        return lambda tx: _OUTDATED
+    fields = [Field(tuple(path), value, own) for path, value, own in source.scalars]
+    items = _encoded(select_items(source.skill, fields), encoder)
+
+    def commit(tx: Transaction) -> JobResult:
+        current = appdata.skills(tx.conn, space.id).get(source.skill, 0)
+        if current > source.no or appdata.payload(tx.conn, space.id, source.no) is None:
+            return _OUTDATED  # a newer payload has landed, or the skill was forgotten
+        appdata.replace_items(tx, source, items)
+        return JobResult("ok", counts={b: min(MAX_ITEMS, sum(item.bucket == b for item in items)) for b in BUCKETS})
+
+    return commit
+
+
+def report(partial: SyncReport, job: JobRow) -> SyncReport:
+    """Complete the report from the job's row, and log its counts."""
+    written = DOCUMENTS if job.outcome == "ok" else 0
+    whole = replace(
+        partial,
+        status=job.outcome,
+        reason=job.reason,
+        items={bucket: (job.counts or {}).get(bucket, 0) for bucket in BUCKETS},
+        documents_generated=written,
+        documents_persisted=written,
+        documents_failed=DOCUMENTS if job.outcome == "dead" else 0,
+    )
+    counts = {
+        "scalars_scanned": whole.scalars_scanned,
+        "sensitive_skipped": whole.sensitive_skipped,
+        **whole.items,
+        "documents_generated": whole.documents_generated,
+        "documents_persisted": whole.documents_persisted,
+        "documents_failed": whole.documents_failed,
+    }
+    figures = " ".join(f"{name}={count}" for name, count in counts.items())
+    level = logging.WARNING if whole.documents_failed else logging.INFO
+    _log.log(level, "[skills-working-memory] skill=%s job=%d status=%s %s", whole.skill, job.id, whole.status, figures)
+    return whole
+
+
+def forget(tx: Transaction, skill: str) -> bool:
+    """Erase a skill's documents and history. Returns whether it had any."""
+    return appdata.erase(tx, skill_id(skill))
+
+
+def _encoded(items: list[ItemRow], encoder: Encoder) -> list[ItemRow]:
+    try:
+        vectors = encoder.encode([item.text for item in items]) if items else ()
+    except EncoderError:
+        return items  # found by their words until the next sync
+    return [replace(item, vector=vector) for item, vector in zip(items, vectors, strict=True)]

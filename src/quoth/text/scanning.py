@@ -1,0 +1,45 @@
+"""What the scanners for secrets, contacts, dates and privacy share: cheap patterns, and spans."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+Span = tuple[int, int]
+
+
+def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    """A pattern that is compiled on first use. Most runs never need most of them."""
+    return cache(lambda: re.compile(pattern, flags))
+
+
+def one_of(words: str) -> str:
+    """A group that matches any of the space-separated patterns. Within one, `~` stands for a space."""
+    return "(?:" + "|".join(words.split()).replace("~", r"\x20") + ")"
+
+
+def fold(text: str) -> str:
+    """Lower case with plain apostrophes and spaces, at the same length, so that offsets carry over."""
+    if text.isascii():
+        return text.lower()
+    return text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ").replace("\u202f", " ")
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch or overlap joined."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def redacted(text: str, finds: Iterable[tuple[int, int, str]]) -> str:
+    """Put `[REDACTED:kind]` for each find. Those that overlap become one, of the first one's kind."""
+    pieces, position = [], 0
+    for start, end, kind in sorted(finds, key=lambda find: find[0]):
+        if start >= position:
+            pieces += [text[position:start], f"[REDACTED:{kind}]"]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
