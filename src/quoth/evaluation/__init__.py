@@ -56,18 +56,18 @@ def score(extractor: Extractor, settings: Settings, cases: Sequence[Case], progr
     tally = Tally()
     run = partial(_run, extractor, encoder_for(settings))
     with ThreadPoolExecutor(1 if settings.provider == "local" else settings.concurrency) as pool:
-        for case, verified in zip(cases, pool.map(run, cases), strict=True):
-            tally.add(case, verified)
+        for case, result in zip(cases, pool.map(run, cases), strict=True):
+            tally.add(case, result)
             progress()
     return tally
 
 
-def _run(extractor: Extractor, encoder: Encoder, case: Case) -> Verified | None:
+def _run(extractor: Extractor, encoder: Encoder, case: Case) -> Verified | ExtractionError:
     window = Window(turns=[_turn(turn, case, encoder) for turn in case.turns])
     try:
         return verify(extractor.extract(window), window)
-    except ExtractionError:
-        return None
+    except ExtractionError as error:
+        return error
 
 
 def _turn(turn: GoldTurn, case: Case, encoder: Encoder) -> Turn:

@@ -21,7 +21,7 @@ def similarity(gold: str, kept: str, speakers: Set[str]) -> float:
         return 0.0
     if not all(ways & numbers.stated(kept) for ways in numbers.claimed(gold)):
         return 0.0
-    if negation.contradicts(kept, gold, "") or negation.contradicts(gold, kept, ""):
+    if negation.opposes(gold, kept):
         return 0.0
     return shared / len(wanted | given)
 

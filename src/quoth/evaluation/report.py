@@ -24,6 +24,7 @@ class Report(BaseModel):
     figures: dict[str, float | None] = Field(min_length=1)
     labels: dict[str, LabelScore]
     counts: dict[str, int]
+    failures: dict[str, int] = {}
     hashes: dict[str, str]
 
     @classmethod

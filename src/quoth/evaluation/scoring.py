@@ -3,6 +3,7 @@
 from collections import Counter
 from statistics import fmean
 
+from quoth.errors import ExtractionError
 from quoth.evaluation.gold import Case, Expected
 from quoth.evaluation.matching import match
 from quoth.evaluation.report import LabelScore, Report
@@ -16,18 +17,21 @@ COUNTS = ("conversations", "failed", "expected", "kept", "matched", "offered", "
 class Tally:
     def __init__(self) -> None:
         self._n: Counter[str] = Counter()
+        self._failures: Counter[str] = Counter()
 
-    def add(self, case: Case, verified: Verified | None) -> None:
-        """None is a conversation on which the extractor failed. It is never credited as rightly empty."""
-        passed = verified or Verified()
+    def add(self, case: Case, result: Verified | ExtractionError) -> None:
+        """A conversation on which the extractor failed is never credited as rightly empty."""
+        passed = result if isinstance(result, Verified) else Verified()
+        if failed := passed is not result:
+            self._failures[str(result)] += 1
         self._n.update(
             conversations=1,
-            failed=verified is None,
+            failed=failed,
             invented=passed.dropped,
             offered=passed.dropped + len(passed.findings) + len(passed.entities) + len(passed.words),
         )
         if case.is_empty:
-            self._n.update(empty=1, left_empty=verified is not None and not passed.findings, junk=len(passed.findings))
+            self._n.update(empty=1, left_empty=not (failed or passed.findings), junk=len(passed.findings))
         speakers = set(split(" ".join(turn.name or turn.role for turn in case.turns)))
         for index, turn in enumerate(case.turns):
             claims = [finding.claim for finding in passed.findings if finding.span.turn_index == index]
@@ -55,7 +59,14 @@ class Tally:
             "grounded": None if invented is None else round(1 - invented, 4),
         }
         counts = {name: int(self._n[name]) for name in COUNTS}
-        return Report(extractor=extractor, figures=figures, labels=labels, counts=counts, hashes=hashes)
+        return Report(
+            extractor=extractor,
+            figures=figures,
+            labels=labels,
+            counts=counts,
+            failures=dict(self._failures),
+            hashes=hashes,
+        )
 
     def _add_turn(self, gold: list[Expected], claims: list[Claim], speakers: set[str]) -> None:
         pairs = match([expected.content for expected in gold], [claim.content for claim in claims], speakers)

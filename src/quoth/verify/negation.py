@@ -65,10 +65,23 @@ def contradicts(content: str, sentence: str, question: str) -> bool:
     if [denial[:1] for denial in said.denials] == [denial[:1] for denial in written.denials]:
         return False
     _add_question(said, sentence, question)
-    if written.affirmed & (said.denied - said.affirmed - said.unsure - written.denied):
+    if _affirms_denied(written, said):
         return True
     has_ground = bool(said.denials or _ENDING.search(sentence) or _DENIAL.search(question))
     return any(_is_groundless(denial, said, has_ground) for denial in written.denials)
+
+
+def opposes(one: str, other: str) -> bool:
+    """Whether either statement affirms what the other denies. A denial of something else is no opposition."""
+    one, other = one.lower(), other.lower()
+    if not (is_english(one) and is_english(other)):
+        return _denies(one) != _denies(other)
+    first, second = _read(one), _read(other)
+    return _affirms_denied(first, second) or _affirms_denied(second, first)
+
+
+def _affirms_denied(written: _Reading, said: _Reading) -> bool:
+    return bool(written.affirmed & (said.denied - said.affirmed - said.unsure - written.denied))
 
 
 def _may_deny(text: str) -> bool:
