@@ -1,4 +1,4 @@
-"""Stores for tests. `location` runs a test on SQLite, and on PostgreSQL too where QUOTH_TEST_POSTGRES names a server."""
+"""Stores for tests. `location` runs a test on SQLite, and on PostgreSQL where QUOTH_TEST_POSTGRES names a server."""
 
 import os
 import uuid

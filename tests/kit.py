@@ -64,10 +64,8 @@ def stored_bytes(location):
     if location.startswith("postgres"):
         return subprocess.run(["pg_dump", location], capture_output=True, check=True).stdout.lower()
     # Read by another process, since closing a file here would drop this one's SQLite locks on it.
-    script = "import sys, pathlib; [sys.stdout.buffer.write(p.read_bytes()) for p in pathlib.Path(sys.argv[1]).rglob('*') if p.is_file()]"
-    return subprocess.run(
-        [sys.executable, "-c", script, Path(location).parent], capture_output=True, check=True
-    ).stdout.lower()
+    files = [path for path in Path(location).parent.rglob("*") if path.is_file()]
+    return subprocess.run(["cat", *files], capture_output=True, check=True).stdout.lower()
 
 
 def run(*arguments, **options):

@@ -68,7 +68,9 @@ class Store:
         with self._runtime.db.read() as conn:
             return [describe(conn, row) for row in jobs.dead(conn, org)]
 
-    def replay(self, id: int | None = None, *, org: str | None = None, wait: bool = True) -> WorkReport:
+    def replay(
+        self, id: int | None = None, *, org: str | None = None, space: str | None = None, wait: bool = True
+    ) -> WorkReport:
         """Retry the dead jobs with fewer than five attempts, or the one with this id however many it has had."""
         from quoth.jobs import again
         from quoth.jobs.runner import MAX_ATTEMPTS, Progress
@@ -77,7 +79,9 @@ class Store:
             raise InputError("that job is not dead")
         with self._runtime.db.read() as conn:
             dead = [
-                job for job in jobs.dead(conn, org) if (job.attempts < MAX_ATTEMPTS if id is None else job.id == id)
+                job
+                for job in jobs.dead(conn, org, space)
+                if (job.attempts < MAX_ATTEMPTS if id is None else job.id == id)
             ]
         progress = Progress()
         for lane in again.revive(self._runtime.db, dead):
@@ -99,15 +103,17 @@ class Store:
             return Receipt(status="skipped", reason="session_not_ready")
         return space.end(name)
 
-    def maintain(self, now: When | None = None, *, org: str | None = None) -> UpkeepReport:
+    def maintain(self, now: When | None = None, *, org: str | None = None, space: str | None = None) -> UpkeepReport:
         """Upkeep: decay, archive what has faded, consolidate, and apply the retention period."""
         from quoth import worker
 
-        return worker.maintain(self._runtime, now_micros() if now is None else micros(parse_time(now, "now")), org)
+        return worker.maintain(
+            self._runtime, now_micros() if now is None else micros(parse_time(now, "now")), org, space
+        )
 
-    def status(self, *, org: str | None = None) -> StoreStatus:
+    def status(self, *, org: str | None = None, space: str | None = None) -> StoreStatus:
         with self._runtime.db.read() as conn:
-            return totals.status(conn, org)
+            return totals.status(conn, org, space)
 
     def forget(self, *, speaker: str, org: str = DEFAULT_ORG) -> Erasure:
         """Erase a speaker from every space of an org."""

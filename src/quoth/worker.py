@@ -62,11 +62,11 @@ def maintain_if_due(runtime: Runtime) -> None:
             log.info("upkeep: %s", maintain(runtime, now, None))
 
 
-def maintain(runtime: Runtime, now: int, org: str | None) -> UpkeepReport:
+def maintain(runtime: Runtime, now: int, org: str | None, name: str | None = None) -> UpkeepReport:
     from quoth.reconcile import upkeep
 
     with runtime.db.read() as conn:
-        space_ids = [space.id for space in spaces.listed(conn, org)]
+        space_ids = [space.id for space in spaces.listed(conn, org) if name in (None, space.name)]
     writer = runtime.extractor if isinstance(runtime.extractor, Summariser) else None
     reports = [upkeep.run(runtime.db, space_id, now, runtime.settings.retention_days, writer) for space_id in space_ids]
     runtime.scrub_if_due()

@@ -146,7 +146,7 @@ def turn_of(message: StoredMessage, packed: Packed | None) -> Turn:
     )
 
 
-def vector_at(turn: Turn, start: int, end: int) -> "Vector | None":
+def vector_at(turn: Turn, start: int, end: int) -> Vector | None:
     """The pooled vector of the sentences that hold these words."""
     rows = [sentence.vector for sentence in turn.sentences if sentence.start < end and start < sentence.end]
     return unit(np.sum(rows, axis=0)) if rows else None

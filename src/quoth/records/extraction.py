@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 from quoth.records import Durability, EntityKind, Label, Surface, WordKind
 
@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Vector: TypeAlias = "NDArray[np.float32]"
+    Vector: TypeAlias = NDArray[np.float32]
+else:
+    Vector = Any  # so that naming the type does not import NumPy
+
 Basis = Literal["firsthand", "hearsay", "inferred"]
 BriefPart = Literal["decision", "action", "position", "question"]
 
@@ -191,7 +194,7 @@ class Claim:
     valid_from: datetime | None = None
     valid_until: datetime | None = None
     item: BriefItem | None = None
-    vector: "Vector | None" = None
+    vector: Vector | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

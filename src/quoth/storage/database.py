@@ -63,6 +63,10 @@ class Database(ABC):
     def dispatch(self, conn: Connection, space_id: int, lane: int, due_at: int) -> None:
         """Tell the workers, as part of this transaction, that a lane has work."""
 
+    @abstractmethod
+    def check(self) -> str:
+        """Say what this store is, or raise a `StoreError` that says what is wrong with it."""
+
     def close(self) -> None:
         self.engine.dispose()
 

@@ -107,14 +107,15 @@ def lanes_with_work(conn: Connection, state: str) -> list[tuple[int, int]]:
     return [(space_id, lane) for space_id, lane in conn.execute(query)]
 
 
-def in_org(query: Select[Any], space_id: Any, org: str | None) -> Select[Any]:
-    return query if org is None else query.where(space_id.in_(select(spaces.c.id).where(spaces.c.org == org)))
+def within(query: Select[Any], space_id: Any, org: str | None, space: str | None) -> Select[Any]:
+    """Narrowed to an org and a space's name, where they are given."""
+    named = [column == name for column, name in ((spaces.c.org, org), (spaces.c.name, space)) if name is not None]
+    return query.where(space_id.in_(select(spaces.c.id).where(*named).correlate(None))) if named else query
 
 
-def dead(conn: Connection, org: str | None = None, space_id: int | None = None) -> list[JobRow]:
+def dead(conn: Connection, org: str | None = None, space: str | None = None) -> list[JobRow]:
     """Those with the fewest attempts first."""
-    query = in_org(select(jobs).where(jobs.c.state == "dead"), jobs.c.space_id, org)
-    query = query if space_id is None else query.where(jobs.c.space_id == space_id)
+    query = within(select(jobs).where(jobs.c.state == "dead"), jobs.c.space_id, org, space)
     return [JobRow(*row) for row in conn.execute(query.order_by(jobs.c.attempts, jobs.c.id))]
 
 

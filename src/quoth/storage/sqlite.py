@@ -123,5 +123,13 @@ class SqliteDatabase(Database):
                     "the text is erased, but a long read keeps old pages in the WAL; run `quoth maintain` to finish"
                 )
 
+    def check(self) -> str:
+        with self.read() as conn:
+            if conn.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise StoreError(f"{self.path} is damaged; restore it from a backup or an export")
+        if os.name == "posix" and self.path.stat().st_mode & 0o077:
+            raise StoreError(f"other users can read {self.path}; run chmod 600 on it")
+        return f"SQLite {sqlite3.sqlite_version} at {self.path}"
+
     def dispatch(self, conn: Connection, space_id: int, lane: int, due_at: int) -> None:
         """The embedded runner reads the ledger itself."""

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Table, func, select
 
 from quoth.records import Status, StoreStatus
 from quoth.records.times import moment_at
-from quoth.storage.jobs import OPEN_STATES, in_org
+from quoth.storage.jobs import OPEN_STATES, within
 from quoth.storage.schema.ledger import jobs, traces
 from quoth.storage.schema.log import messages, spaces
 from quoth.storage.schema.memory import memories
@@ -14,10 +14,10 @@ from quoth.storage.schema.memory import memories
 SUMMED = ("input_tokens", "output_tokens", "latency_ms", "kept", "dropped")
 
 
-def status(conn: Connection, org: str | None) -> StoreStatus:
+def status(conn: Connection, org: str | None, space: str | None = None) -> StoreStatus:
     def rows(table: Table, *columns: Any, where: Any = True, by: Any = None) -> list[Any]:
         query = select(*columns).select_from(table).where(where).group_by(by)
-        return list(conn.execute(in_org(query, table.c.id if table is spaces else table.c.space_id, org)))
+        return list(conn.execute(within(query, table.c.id if table is spaces else table.c.space_id, org, space)))
 
     states = dict(rows(jobs, jobs.c.state, func.count(), by=jobs.c.state))
     statuses = dict(rows(memories, memories.c.status, func.count(), by=memories.c.status))

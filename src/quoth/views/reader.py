@@ -64,7 +64,7 @@ class Reader:
 
         return sync.documents(self.conn, self.space, self.gate)
 
-    def app_section(self, query: str, vector: "Vector | None") -> str:
+    def app_section(self, query: str, vector: Vector | None) -> str:
         from quoth import sync
 
         return sync.section(self.conn, self.space, self.gate, query, vector)

@@ -1,0 +1,29 @@
+"""The `quoth` command. Its modules import the store only inside their commands, so that `--help` is instant."""
+
+import os
+import sys
+
+from quoth.errors import QuothError
+from quoth.text.clean import printable
+
+
+def main() -> None:
+    from quoth.cli.app import app
+
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="quoth")
+    except QuothError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(cause: str) -> None:
+    print(f"quoth: {printable(' '.join(cause.split()))}", file=sys.stderr)
+    sys.exit(1)

@@ -1,0 +1,64 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+import quoth
+from quoth.cli import fixing, jobs, meetings, names, reading, transfer, writing
+
+# Plain help, because rendering it with Rich would double the time it takes.
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"quoth {quoth.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def quoth_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Long-term memory for AI agents, where every memory cites who said it and in which words."""
+
+
+for command in (
+    writing.add,
+    writing.remember,
+    writing.end,
+    writing.sync,
+    reading.recall,
+    reading.context,
+    reading.memories,
+    reading.show,
+    reading.history,
+    reading.messages,
+    reading.sessions,
+    reading.working_memory,
+    meetings.brief,
+    meetings.digest,
+    names.entities,
+    names.vocabulary,
+    fixing.correct,
+    fixing.update,
+    fixing.forget,
+    fixing.trust,
+    fixing.untrust,
+    fixing.configure,
+    jobs.work,
+    jobs.status,
+    jobs.failures,
+    jobs.replay,
+    jobs.maintain,
+    writing.extract,
+    jobs.reextract,
+    jobs.reencode,
+    jobs.doctor,
+    transfer.export,
+):
+    app.command()(command)
+app.command("import")(transfer.import_)
