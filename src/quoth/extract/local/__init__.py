@@ -1,11 +1,12 @@
 """The built-in extractor: trained heads choose the statements, and code makes them stand alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from quoth.extract.local.candidates import candidate_for
 from quoth.extract.local.heads import shipped_heads
 from quoth.extract.local.reading import TurnReader
 from quoth.extract.local.scene import Scene
+from quoth.extract.local.setting import Setting
 from quoth.extract.local.written import described
 from quoth.records.extraction import Candidate, Extraction, Turn, Window
 from quoth.settings import DEFAULT_ENCODER
@@ -38,12 +39,6 @@ class LocalExtractor:
             earnest = scene.earnest_span(turn)
             if index >= 0:
                 earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
-                for statement in TurnReader(heads, turn, earlier, vectors=vectors).statements(*earnest):
-                    yield candidate_for(statement, turn, index, _addressee(turn, earlier))
-
-
-def _addressee(turn: Turn, earlier: Sequence[tuple[int, Turn]]) -> str:
-    other = next((before for _, before in earlier if before.speaker != turn.speaker), None)
-    if other is None or other.speaker.casefold() == "assistant":
-        return "the user" if turn.role == "assistant" else "the assistant"
-    return other.speaker
+                setting = Setting(turn, earlier, window.surface)
+                for statement in TurnReader(heads, setting, vectors=vectors).statements(*earnest):
+                    yield candidate_for(statement, turn, index, setting.voice)

@@ -27,6 +27,7 @@ _EVASIONS = frozenset(
     """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind help sorry
     hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much continue bye cool nice wow""".split()
 )
+_COMMON = FUNCTION_WORDS | NUMBERS | {"next", "last", "yesterday", "tomorrow"}
 _DONE = frozenset("done finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
 _DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
 _PLACE_PREPOSITIONS = {
@@ -94,7 +95,7 @@ def _fragment(reply: Tokens) -> Tokens:
     if any(word in SUBJECT_PRONOUNS or word in verbs.AUXILIARIES - {"may", "am"} or word == "me" for word in body):
         return []
     first = reply[start]
-    common = first.word in FUNCTION_WORDS | NUMBERS or first.word in ("mostly", "usually", "next", "last", "yesterday")
+    common = first.word in _COMMON or verbs.is_adverb(first.word)
     return [replace(first, text=first.word if common else first.text, spaced=True), *reply[start + 1 : end]]
 
 
@@ -126,12 +127,13 @@ def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
 
 def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     said = [word for word in words_of(reply) if word not in ("oh", "well", ",", "um", "god", "lol")]
-    echo = said[:1] == ["i"] and said[1:2] == [{"are": "am"}.get(question[0].word, question[0].word)]
-    echo = echo and all(word == "not" or not word.isalnum() for word in said[2:4])
+    echo = _is_echo(said)
     negated = bool(said) and (said[0] in _NO or said[:2] == ["not", "really"] or (echo and "not" in said))
     if question[0].word in verbs.MODALS - {"can"} or not said or not (negated or echo or said[0] in _YES):
         return []
     statement = _declared(question, negated=negated)
+    if not (echo or _is_echo(said[1:]) or SUBJECT_PRONOUNS.isdisjoint(said)):
+        return []  # the reply goes on to say it in full
     detail = [] if negated or echo else _fragment(reply[1:])
     if not (statement and detail):
         return statement
@@ -140,6 +142,12 @@ def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     if detail[0].word in PREPOSITIONS | {"every"}:
         return [*statement, *detail]
     return [*statement, replace(detail[0].becoming(":"), spaced=False), *detail]
+
+
+def _is_echo(said: list[str]) -> bool:
+    """A bare "I do" or "I'm not"."""
+    opens = said[:1] == ["i"] and not verbs.AUXILIARIES.isdisjoint(said[1:2])
+    return opens and all(word == "not" or not word.isalnum() for word in said[2:])
 
 
 def _choice(question: Tokens, answer: Tokens) -> Tokens:
@@ -172,8 +180,11 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
         )
     if told[:2] == ["i", "do"] and (len(told) == 2 or told[-1] in ("living", "work")):
         return [*supplied(f"I work {_job_joint(answer)}"), *_lowered(answer)]
-    if asked[0] == "why":
+    if asked[0] == "why" or (asked == ["how"] and told[1] in ("am", "was", "is", "have")) or len(told) > MAX_ANSWER:
         return []
+    if told[1:4] == ["like", "to", "do"]:
+        doing = verbs.is_gerund(answer[0].word) or answer[0].word not in verbs.BASES
+        return [*statement[: 2 if doing else 3], *_lowered(answer), *statement[4:]]
     place = _gap(told, asked[0])
     if told[place - 1] in PREPOSITIONS and answer[0].word in PREPOSITIONS:
         return [*statement[: place - 1], *answer, *statement[place:]]

@@ -1,30 +1,35 @@
 """From a statement in the speaker's voice to a proposed memory."""
 
+from dataclasses import replace
+
+from quoth.extract.local import verbs
 from quoth.extract.local.attributes import key_and_value
+from quoth.extract.local.clauses import Clause
 from quoth.extract.local.heads import Judgement
 from quoth.extract.local.lexicon import FIRST_PERSON, SECOND_PERSON
 from quoth.extract.local.reading import Statement
 from quoth.extract.local.rewrite import Voice
 from quoth.extract.local.subjects import subject_of
 from quoth.extract.local.timing import timed
-from quoth.extract.local.tokens import Tokens, render, words_of
+from quoth.extract.local.tokens import Tokens, render, supplied, words_of
 from quoth.records import DURABILITIES, Durability, Label
 from quoth.records.extraction import Candidate, Turn
 
 HEDGED = 0.75  # what "I think" leaves of a statement's confidence
 
 _AT_WORK = frozenset("project tool team work_done".split())
+_STRESS = frozenset("actually definitely absolutely totally honestly basically literally personally really".split())
 _LASTING = frozenset("allergy origin birthday".split())
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "position": "preference", "event": "episodic"}
 _LABEL_OF_ATTRIBUTE: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
 
 
-def candidate_for(statement: Statement, turn: Turn, index: int, addressee: str) -> Candidate:
+def candidate_for(statement: Statement, turn: Turn, index: int, voice: Voice) -> Candidate:
     clause, judgement = statement.clause, statement.judgement
     subject, predicate = subject_of(clause.tokens, turn.speaker, judgement.attribute)
-    group = f"{turn.speaker}'s team" if judgement.attribute in _AT_WORK and turn.role != "assistant" else None
-    voice = Voice(turn.speaker, addressee, group)
-    timing = timed(_sentence(voice.retell(clause.tokens), voice), turn.at)
+    if judgement.attribute not in _AT_WORK and judgement.category != "decision":
+        voice = replace(voice, group=None)
+    timing = timed(_sentence(voice.retell(_worded(clause)), voice), turn.at)
     key, value = key_and_value(clause.tokens[predicate:] or clause.tokens, judgement.attribute)
     return Candidate(
         turn_index=index,
@@ -43,6 +48,24 @@ def candidate_for(statement: Statement, turn: Turn, index: int, addressee: str) 
         valid_until=timing.valid_until,
         support=statement.support,
     )
+
+
+def _worded(clause: Clause) -> Tokens:
+    """The clause without words that only add stress, and with the doubt that it was said with."""
+    words = [*clause.words, ""]
+    tokens = [token for index, token in enumerate(clause.tokens) if not _only_stresses(words, index)]
+    if not clause.hedged:
+        return tokens
+    if words[1] == "will":
+        return [*tokens[:2], *supplied("probably"), *tokens[2:]]
+    return [*supplied("I think"), replace(tokens[0], spaced=True), *tokens[1:]]
+
+
+def _only_stresses(words: list[str], index: int) -> bool:
+    before, word, after = words[index - 1], words[index], words[index + 1]
+    if word == "do":
+        return before == "i" and (after in verbs.STATIVE or after in ("have", "own", "play", "work", "live"))
+    return (word in _STRESS and before not in ("not", "a", "an")) or (word == "guys" and before == "you")
 
 
 def _sentence(tokens: Tokens, voice: Voice) -> str:

@@ -99,10 +99,12 @@ def opens_question(words: list[str], index: int) -> bool:
     if first in verbs.AUXILIARIES:
         asked_of = third if second == "not" else second
         if first in ("have", "had", "am", "was", "did", "do"):  # also how a statement with no "I" begins
-            return asked_of in ("you", "i", "we", "they", "he", "she") or (
+            return asked_of in ("you", "i", "we", "they", "he", "she", "there") or (
                 first == "was" and asked_of in ("it", "that")
             )
         return asked_of in SUBJECT_PRONOUNS | DETERMINERS | {"there", "anyone"}
+    if first in ("which", "who", "where") and words[index - 1 : index] == [","] and third not in ("you", "i", "your"):
+        return False
     if first in WH_WORDS:
         return second in verbs.AUXILIARIES or second in ("about", "kind", "many", "much", "long", "else", "type", "if")
     return False
@@ -110,7 +112,8 @@ def opens_question(words: list[str], index: int) -> bool:
 
 def _is_stray_reason(words: list[str], start: int, following: int) -> bool:
     """The "since" of "Since I'm vegan, what can I eat?", which joins nothing once the question is gone."""
-    return words[start] in _REASONS and following < len(words) and words[start + 1] in ("i", "my", "we", "our")
+    alone = following < len(words) or ("," not in words[start:] and words[start:].count("i") < 2)
+    return words[start] in _REASONS and alone and not FIRST_PERSON.isdisjoint(words[start + 1 : start + 2])
 
 
 def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
@@ -129,7 +132,11 @@ def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
             if _is_request(words, opening) and (word in _PAUSES or opens_question(words, opening)):
                 return index, following
             if _opens_clause(tokens, words, opening, after_comma=following == index + 1 and word == ","):
-                if not waiting and (has_verb or word in _PAUSES) and not _joins_subjects(words, index):
+                if (
+                    not waiting
+                    and (has_verb or COORDINATORS.isdisjoint(words[index:following]))
+                    and not _joins_subjects(words, index)
+                ):
                     return index, following
                 waiting = waiting and word not in _PAUSES
         elif depth <= 0 and has_verb and not waiting and _runs_on(tokens, words, start, index):
@@ -149,12 +156,17 @@ def _is_adverbial(words: list[str], start: int) -> bool:
         return not opens_question(words, start) and words[start : start + 2] != ["as", "for"]
     opening = words[start : start + 5]
     timed = "ago" in opening or not (TIME_UNITS | TIME_WORDS).isdisjoint(opening[1:3])
-    return timed and words[start] in DETERMINERS - FIRST_PERSON | NUMBERS | {"just"} or "ago" in opening[:3]
+    return (timed and words[start] in DETERMINERS - FIRST_PERSON | NUMBERS | {"just"}) or "ago" in opening[:3]
 
 
 def _after_joint(words: list[str], index: int) -> int:
     """Past the punctuation and conjunctions at `index`. A reason makes a clause of its own only after a pause."""
     following = index + (words[index] in _PAUSES)
+    ahead = words[following : following + 3]
+    if ahead in (["which", "is", "why"], ["that", "is", "why"]):
+        return following + 3
+    if ahead[:1] == ["so"] and ahead[2:] in (["can"], ["could"]):  # a purpose, and no fact
+        return index
     if words[following : following + 1] == ["especially"] and words[following + 1 : following + 2] != ["when"]:
         return following + 2 if _REASONS.intersection(words[following + 1 : following + 2]) else index
     if following < len(words):
@@ -222,11 +234,12 @@ def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
         return opens_question(words, index) and "you" in words[index + 1 : index + 4] and before not in SUBJECT_PRONOUNS
     if words[index] == "my":
         return words[index + 2 : index + 3] == ["is"] and words[-1] not in ".?" and before not in verbs.BASES
-    if words[-1] in ".?" and len(words) > 22 or verbs.is_adverb(before) and before != "too":
+    if (words[-1] in ".?" and len(words) > 22) or (verbs.is_adverb(before) and before != "too"):
         return False
     head = words[max(start, index - 4) : index]
     describes = any(word in ("the", "this", "these", "those", "some", "any", "every") for word in head)
-    return not describes and not verbs.is_only_past([*words, ""][verbs.skip_adverbs(words, index + 1)])
+    verb = [*words, ""][verbs.skip_adverbs(words, index + 1)]
+    return not (describes or verbs.is_only_past(verb) or verb in verbs.MODALS)
 
 
 def _by_verb(clause: Clause) -> Iterator[Clause]:

@@ -29,7 +29,9 @@ _REWORDED = {
     ("remind", "me", "that"): "",
     ("do", "not", "let", "me", "forget", "to"): "I need to",
     ("let", "us", "go", "with"): "we decided on",
-    ("let", "us"): "we decided to",
+    ("let", "us", "use"): "we decided to use",
+    ("let", "us", "stick", "with"): "we decided to stick with",
+    ("let", "us", "switch", "to"): "we decided to switch to",
     ("got", "to"): "I have to",
     ("name's",): "my name is",
     ("name", "is"): "my name is",
@@ -57,8 +59,12 @@ def with_subject(clause: Clause) -> Clause:
             return replace(clause, tokens=[*supplied(meaning), *tokens[len(opening) :]])
     if words[-1] == "here" and len(words) <= 4 and not any(map(verbs.is_finite, words)):
         return replace(clause, tokens=[*supplied("I am"), *tokens[:-1]])
-    subject = _missing_subject(words)
+    subject = "" if _is_heading(tokens) else _missing_subject(words)
     return replace(clause, tokens=[*supplied(subject), *_uncapitalised(tokens)]) if subject else clause
+
+
+def _is_heading(tokens: Tokens) -> bool:
+    return len(tokens) > 2 and all(token.is_name or not token.text.isalpha() for token in tokens)
 
 
 def _missing_subject(words: list[str]) -> str:
@@ -71,6 +77,8 @@ def _missing_subject(words: list[str]) -> str:
     )
     if any(later in verbs.AUXILIARIES or later[:-1] in verbs.PLAIN for later in rest[:clause_end]):
         return ""  # the first word is a noun after all: "Running is my thing"
+    if "sounds" in rest or "helps" in rest or ":" in rest or [word, rest[0]] == ["based", "on"]:
+        return ""
     if word in _STATES:
         return "I was" if word in ("born", "diagnosed") else "I am"
     if word in _SELF_VERBS or verbs.is_only_past(word) or word == "quit" or (word == "will" and rest[0] in verbs.BASES):
@@ -167,6 +175,8 @@ def _object_place(relative: Tokens) -> int:
     """Where the missing object of "I just bought last week" belongs, or 0 if the clause tells of no past deed."""
     words = words_of(relative)
     verb = verbs.skip_adverbs(words, 1)
+    if words[verb : verb + 1] in (["have"], ["own"], ["use"]) and PREPOSITIONS.issuperset(words[verb + 1 : verb + 2]):
+        return 0 if words[verb + 1 : verb + 2] == ["to"] else verb + 1
     while verb < len(words) and words[verb] in ("have", "had", "been"):
         verb = verbs.skip_adverbs(words, verb + 1)
     if verb >= len(words) or words[verb] in verbs.AUXILIARIES | {"mentioned", "said", "asked", "gave", "provided"}:

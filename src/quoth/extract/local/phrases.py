@@ -49,7 +49,9 @@ def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        opens = token.word in DETERMINERS - {"that", "no", "all", "both"} or token.word in NUMBERS or token.is_name
+        opens = (
+            token.word in DETERMINERS - {"that", "no", "all", "both", "any"} or token.word in NUMBERS or token.is_name
+        )
         end = phrase_end(tokens, index) if opens or token.text[0] in "\"“'‘`" else index
         if end > index + (token.word in DETERMINERS) and tokens[end - 1].word not in TIME_UNITS | TIME_WORDS:
             yield index, end

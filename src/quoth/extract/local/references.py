@@ -7,11 +7,13 @@ from quoth.extract.local.clauses import Clause
 from quoth.extract.local.lexicon import (
     ARTICLES,
     BEINGS,
+    COORDINATORS,
     DETERMINERS,
     FUNCTION_WORDS,
     MEN,
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
+    SUBORDINATORS,
     TIME_WORDS,
     WOMEN,
 )
@@ -26,6 +28,7 @@ _KINDS = (
     | {"there": "there", "those": "they", "these": "they"}
 )
 _PLACE_WORDS = frozenset("in at to from near visited".split())
+_NEW_VERB = SUBORDINATORS | COORDINATORS | SUBJECT_PRONOUNS | {"to", ",", "-"}
 _IDIOMS = frozenset("make made call called take took".split())
 _EMPTY_IT = frozenset("to since that when if ago rains raining snows snowing".split())
 
@@ -73,9 +76,13 @@ def _is_met(earlier: Tokens, words: list[str], kind: str) -> bool:
         if token.is_word
         and token.word not in FUNCTION_WORDS
         and token.word not in TIME_WORDS
-        and (index > 0 and words[index - 1] in DETERMINERS or not _is_verb_or_adverb(words, index))
+        and ((index > 0 and words[index - 1] in DETERMINERS) or not _is_verb_or_adverb(words, index))
     ]
-    return bool(nouns) and (kind != "there" or not _PLACE_WORDS.isdisjoint(words_of(earlier)))
+    if not nouns or (kind == "there" and _PLACE_WORDS.isdisjoint(words_of(earlier))):
+        return False
+    # In "I tow trailers with it", no second verb has begun, so "it" is none of the nouns.
+    since = words[earlier.index(nouns[0]) + 1 : len(earlier)]
+    return words[len(earlier)] in ("its", "their") or any(word in _NEW_VERB or verbs.is_gerund(word) for word in since)
 
 
 def _is_verb_or_adverb(words: list[str], index: int) -> bool:

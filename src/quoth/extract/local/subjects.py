@@ -27,7 +27,7 @@ def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None
     ):
         return None, 0
     feels = verb in ("likes", "loves", "hates", "prefers", "enjoys", "wants", "uses", "leads", "owns", "said")
-    if words[end + 1 : end + 2] == ["my"] and verb == "is" or (attribute in _IMPERSONAL and not feels):
+    if (words[end + 1 : end + 2] == ["my"] and verb == "is") or (attribute in _IMPERSONAL and not feels):
         return None, 0
     name = render(tokens[:end])
     return (None if name.casefold() == speaker.casefold() else name), end

@@ -43,6 +43,11 @@ def _is_ending(content: str, mention: DateMention) -> bool:
 def _standalone(content: str, mention: DateMention) -> str:
     spoken, before = content[mention.start : mention.end], content[: mention.start]
     bare = _PREPOSITION.sub("", mention.phrase)
-    if not _PLAIN.fullmatch(spoken) or _MODIFIED.search(before) or content[mention.end : mention.end + 1] in ("'", "’"):
-        return spoken if content[mention.end : mention.end + 1] in ("'", "’") else f"{spoken} ({bare})"
-    return bare if _GOVERNED.search(before) else mention.phrase
+    if content[mention.end : mention.end + 1] in ("'", "’"):
+        return spoken
+    if mention.phrase.startswith(spoken):
+        return mention.phrase
+    if not _PLAIN.fullmatch(spoken) or _MODIFIED.search(before):
+        return f"{spoken} ({mention.phrase})"
+    phrase = bare if _GOVERNED.search(before) else mention.phrase
+    return phrase if before else phrase[0].upper() + phrase[1:]

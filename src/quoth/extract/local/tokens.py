@@ -8,7 +8,7 @@ from quoth.extract.local import verbs
 
 _TOKEN = re.compile(
     r"""["“][^"“”\n]{1,200}["”]|`[^`\n]{1,200}`|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|['’](?=\w)){1,80}['’](?!\w)"""
-    r"|https?://\S{0,400}[\w/]|[$€£#@~]?\w+(?:[-'’./@&]\w+|[:,]\d+|\+\w+@\w+)*[+#%]{0,2}|-{2,3}|\.{2,}|\S"
+    r"|https?://\S{0,400}[\w/]|[$€£#@~]?\w+(?:[-'’´./@&]\w+|[:,]\d+|\+\w+@\w+)*[+#%]{0,2}|-{2,3}|\.{2,}|\S"
 )
 _ENDINGS = {"m": "am", "ve": "have", "ll": "will", "re": "are", "d": "would", "s": "is"}
 _TAKES_IS = frozenset("it he she that there who what where here how when everything everyone".split())
@@ -59,9 +59,11 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> Tokens:
     tokens = []
     for index, match in enumerate(found):
         written, (first, last) = match.group(), match.span()
-        word = written.lower().replace("’", "'")
+        word = written.lower().replace("’", "'").replace("´", "'")
         spaced = first == start or text[first - 1].isspace()
-        if "'" in word or word in _SPELLINGS or word in ("ill", "its", "id"):
+        if word in ("m", "ve", "ll") and tokens and tokens[-1].word == "i":  # the apostrophe was typed as a space
+            tokens.append(Token(_ENDINGS[word], _ENDINGS[word], first, last))
+        elif "'" in word or word in _SPELLINGS or word in ("ill", "its", "id"):
             parts = _written_out(
                 written, word, [later.group().lower() for later in found[index + 1 : index + 3]], index
             )
@@ -87,7 +89,7 @@ def _written_out(written: str, word: str, following: list[str], index: int) -> l
     if not stem or ending not in _ENDINGS:
         return [written]
     head = "I" if stem == "i" else written[: len(stem)]
-    if ending == "s" and after in ("been", "got", "had"):
+    if ending == "s" and after in ("been", "got", "had", "become", "gotten", "taken", "given", "helped", "made"):
         return [head, "has"]
     if ending == "s" and stem not in _TAKES_IS and after not in ("a", "an", "the", "called", "in", "at", "from"):
         return [written.replace("’", "'")]

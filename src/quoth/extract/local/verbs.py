@@ -61,7 +61,7 @@ _NOT_PAST = frozenset("need feed breed speed seed weed bleed proceed succeed exc
 _NOT_GERUND = frozenset(
     "bring sing ring swing cling thing something nothing everything anything morning evening spring during king".split()
 )
-_THIRD = {"am": "is", "are": "is", "have": "has", "were": "was", "be": "is"}
+_THIRD = {"do": "does", "am": "is", "are": "is", "have": "has", "were": "was", "be": "is"}
 _DOUBLING = frozenset("stop plan drop ship shop jog submit commit cancel scan tag log pin swap wrap prep".split())
 
 

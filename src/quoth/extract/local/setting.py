@@ -1,0 +1,69 @@
+"""The circumstances of a turn: who is listening, and how sure the heads must be of a clause said there."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from quoth.extract.local.clauses import Clause, clauses_of
+from quoth.extract.local.lexicon import FIRST_PERSON
+from quoth.extract.local.rewrite import Voice
+from quoth.extract.local.tokens import tokenize
+from quoth.records import Surface
+from quoth.records.extraction import Turn
+from quoth.text.sentences import sentence_spans
+
+# The least worth at which a clause is kept: first one in which its speaker figures, then any other.
+TO_A_PERSON = (0.25, 0.5)  # what people tell an assistant is often only there to frame a request
+TO_AN_ASSISTANT = (0.45, 0.55)
+IN_A_LONG_MESSAGE = (0.5, 0.8)
+IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed
+BY_AN_ASSISTANT = (0.6, 1.0)
+AS_AN_ANSWER = 0.3  # being asked for something is a sign that it matters
+
+LONG = 300
+DOCUMENT = 700
+DOCUMENT_LINES = 5
+TAIL = 400  # how much of an earlier turn is read for its question
+
+
+class Setting:
+    """`earlier` holds the turns just before this one, the latest first, each with its index."""
+
+    def __init__(self, turn: Turn, earlier: Sequence[tuple[int, Turn]], surface: Surface) -> None:
+        self.turn, self.earlier = turn, earlier
+        self._listener = next((before for _, before in earlier if before.speaker != turn.speaker), None)
+        self.to_a_person = self._listener is not None and self._listener.role != "assistant"
+        self._at_work = surface != "chat" or not self.to_a_person
+
+    @property
+    def voice(self) -> Voice:
+        speaker, by_assistant = self.turn.speaker, self.turn.role == "assistant"
+        if self._listener is None or self._listener.speaker.casefold() == "assistant":
+            addressee = "the user" if by_assistant else "the assistant"
+        else:
+            addressee = self._listener.speaker
+        return Voice(speaker, addressee, f"{speaker}'s team" if self._at_work and not by_assistant else None)
+
+    def bar(self, clause: Clause) -> float:
+        return self._bars[FIRST_PERSON.isdisjoint(clause.words)]
+
+    @cached_property
+    def _bars(self) -> tuple[float, float]:
+        content = self.turn.content
+        if self.turn.role == "assistant":
+            return BY_AN_ASSISTANT
+        typed = [sentence for sentence in self.turn.sentences if sentence.own]
+        length = sum(sentence.end - sentence.start for sentence in typed)
+        lines = sum(content[sentence.start - 1 : sentence.start] == "\n" for sentence in typed)
+        if length > DOCUMENT and (lines >= DOCUMENT_LINES or length > 3 * DOCUMENT):
+            return IN_A_DOCUMENT
+        if self.to_a_person:
+            return TO_A_PERSON
+        return IN_A_LONG_MESSAGE if length > LONG else TO_AN_ASSISTANT
+
+    def said_before(self) -> Iterator[tuple[int, Turn, Clause]]:
+        """The closing clauses of the turns before, the latest first."""
+        for index, turn in self.earlier:
+            offset = max(0, len(turn.content) - TAIL)
+            for start, end in reversed(sentence_spans(turn.content[offset:])[-2:]):
+                for clause in reversed(clauses_of(tokenize(turn.content, offset + start, offset + end))):
+                    yield index, turn, clause
