@@ -52,6 +52,7 @@ class Field:
         self.first_passage = self.slot_of_passage.searchsorted(np.arange(len(self) + 1))
         self.encoded = np.diff(self.first_passage) > 0
         self.stating = np.bincount(self.slot_of_text, self.texts["memory"] != NONE, len(self)) > 0
+        self.coherence = 0.0  # how much closer a turn is to the one before it than to any other
         if len(rows):
             self._centre(unit(view.vectors[rows].astype(np.float32)))
 
@@ -113,9 +114,14 @@ class Field:
         pooled = np.zeros((len(self), vectors.shape[1]), np.float32)
         _add_rows(pooled, centred, self.first_passage[:-1], self.first_passage[1:])
         self._pooled_norms = _norms(pooled)
+        pooled /= self._pooled_norms[:, None]
         around = np.zeros_like(pooled)
-        _add_rows(around, pooled / self._pooled_norms[:, None], self.near.low, self.near.high)
+        _add_rows(around, pooled, self.near.low, self.near.high)
         self._near_norms = _norms(around)
+        if len(follows := np.flatnonzero(self.back.low < np.arange(len(self)))):
+            typical = pooled.mean(axis=0)
+            in_a_row = np.einsum("ij,ij->i", pooled[1:], pooled[:-1])[follows - 1].mean()
+            self.coherence = float(in_a_row - typical @ typical)
 
 
 def summed(values: Array, window: Window) -> Array:

@@ -11,15 +11,15 @@ from quoth.recall.question import Question
 from quoth.recall.signals import Signals
 from quoth.settings import DEFAULT_ENCODER
 
-# Support is a turn's best plain cosine, plus this much for having all of the question's words.
-WORDS_WORTH = 0.45
+# A turn's support is its best plain cosine, plus this much for all of the question's words, or for its attribute.
+WORDS_WORTH, ATTRIBUTE_WORTH = 0.45, 0.25
+UNENCODED_COSINE = 0.2  # of a turn that has no vectors yet, if it shares a word
 # One turn must be this well supported, or the question is about something else. Chance matches grow with the space.
-ANCHOR, ANCHOR_PER_TENFOLD = 0.2, 0.06
-# Once it is, the others need only this much, or to stand beside the best of them.
-COMPANION = 0.18
-SURROUNDINGS_FROM = 30  # turns; among fewer, the next line is as likely to be a new topic
-WITHIN_PERIOD = 0.9
-UNENCODED_COSINE = 0.15
+ANCHOR, ANCHOR_PER_TENFOLD, HIGHEST_ANCHOR = 0.2, 0.045, 0.34
+IMPERSONAL = 0.07  # more for a question that is about nobody
+# Once one is, the others need less, or to stand beside such a turn in a real conversation.
+COMPANION, SHARE_OF_BEST = 0.18, 0.35
+CONVERSATIONAL = 0.5
 
 _STRANGERS = (
     "The invoice was paid twice in error.",
@@ -39,31 +39,32 @@ def background_cosine(encoder: Encoder) -> float:
     return float(np.clip(np.mean((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]), 0, 0.95))
 
 
-def support(field: Field, cosines: Array | None, coverage: Array) -> Array:
-    guess = UNENCODED_COSINE * (coverage > 0)
-    return np.asarray(WORDS_WORTH * coverage + (guess if cosines is None else np.where(field.encoded, cosines, guess)))
+def support(field: Field, cosines: Array | None, coverage: Array, signals: Signals) -> Array:
+    by_words = UNENCODED_COSINE * (coverage > 0) + WORDS_WORTH * coverage
+    # Where there is a cosine to go by, half of the words is much less than half of a match.
+    by_both = by_words if cosines is None else np.where(field.encoded, cosines + WORDS_WORTH * coverage**2, by_words)
+    return np.asarray(by_both + ATTRIBUTE_WORTH * signals.get("attribute_asked", 0))
 
 
-def relevant(field: Field, question: Question, supported: Array, signals: Signals) -> Array:
-    anchor = ANCHOR + ANCHOR_PER_TENFOLD * math.log10(len(field.view))
+def relevant(field: Field, question: Question, supported: Array, signals: Signals, conversational: float) -> Array:
+    anchor = min(ANCHOR + ANCHOR_PER_TENFOLD * math.log10(len(field.view)), HIGHEST_ANCHOR)
+    anchor += 0 if question.personal or question.attributes else IMPERSONAL
     anchors = supported >= anchor
-    if not question.terms and (asked := _browsed(field, question, signals)) is not None:
-        return np.asarray(asked | (anchors & (not question.periods)))
+    if not question.has_topic and (asked := _browsed(field, question, signals)) is not None:
+        return np.asarray(asked | (anchors & (signals["words"] > 0)))
     if not anchors.any():
         return anchors
-    passing = supported >= COMPANION
-    prompts = anchors & (signals["asks"] > 0)
-    passing |= np.append(prompts, False)[field.prompt]
-    if len(field.view) >= SURROUNDINGS_FROM:
-        passing |= field.beside(anchors)
-        passing |= signals.get("in_period", 0) >= WITHIN_PERIOD
+    passing = supported >= np.clip(SHARE_OF_BEST * supported.max(), COMPANION, anchor)
+    passing |= np.append(anchors & (signals["asks"] > 0), False)[field.prompt]
+    if conversational >= CONVERSATIONAL:
+        passing |= field.beside(anchors) | (signals.get("in_period", 0) == 1) | (signals["words"] > 0)
     return np.asarray(passing)
 
 
 def _browsed(field: Field, question: Question, signals: Signals) -> Array | None:
     """For a question with no topic, such as "What happened yesterday?" or "What do you know about Sam?"."""
     if question.periods:
-        return np.asarray((signals["in_period"] >= WITHIN_PERIOD) & (signals.get("named", 1) > 0))
+        return np.asarray((signals["in_period"] == 1) & (signals.get("named", 1) > 0))
     if question.speakers:
         return np.asarray(signals["named"] > 0)
     if question.of_asker:

@@ -11,6 +11,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from quoth.recall.arrays import Array, Codes, Postings, Table
+from quoth.recall.attributes import attribute_of
 from quoth.recall.metadata import MetadataCodes
 from quoth.recall.traits import OPENING, traits_of
 from quoth.records.times import DAY, SECOND
@@ -26,15 +27,17 @@ BYTES_BESIDE_A_TURN = 1000
 
 _TURN = [
     *((name, np.int64) for name in ("no", "session", "said_at")),
-    *((name, np.int32) for name in ("day", "speaker", "speaker_id", "metadata")),
+    *((name, np.int32) for name in ("day", "utc_offset", "speaker", "speaker_id", "metadata")),
     *((name, np.bool_) for name in ("dated", "assistant", "live")),
     ("traits", np.uint8),
 ]
 _TEXT = [
     ("circle", np.int64),
-    *((name, np.int32) for name in ("turn", "visibility", "memory", "subject", "length", "start", "end")),
+    *((name, np.int32) for name in ("turn", "visibility", "memory", "subject", "attribute", "length", "start", "end")),
+    ("occurred_on", np.float32),  # days since 1970, or NaN
 ]
 _PASSAGE = [("text", np.int32), ("start", np.int32), ("end", np.int32), ("asks", np.bool_)]
+_NO_STATEMENT = {"memory": NONE, "subject": NONE, "attribute": NONE, "occurred_on": np.nan}
 
 
 class SpaceIndex:
@@ -46,7 +49,8 @@ class SpaceIndex:
         self.turns, self.texts, self.passages = Table(_TURN), Table(_TEXT), Table(_PASSAGE)
         self.vectors, self.signs = Table(np.int8), Table(np.uint64)
         self.postings = Postings()
-        self.names, self.memories, self.metadata = Codes(), Codes(), MetadataCodes()
+        self.names, self.memories, self.attributes = Codes(), Codes(), Codes()
+        self.metadata = MetadataCodes()
         self.dimensions = 0
 
     @property
@@ -87,6 +91,7 @@ class SpaceIndex:
             session=sessions,
             said_at=said_at,
             day=(np.array(said_at) + np.array(offsets) * SECOND) // DAY,
+            utc_offset=offsets,
             dated=dated,
             assistant=[role == "assistant" for role in roles],
             speaker=self.names.encode(speakers),
@@ -97,7 +102,7 @@ class SpaceIndex:
         )
         self._turn_of.update(zip(nos, turns.tolist(), strict=True))
         self._openings += [content[:OPENING] for content in contents]
-        texts = self._add_texts(terms, turn=turns, visibility=visibility, circle=circles, memory=NONE, subject=NONE)
+        texts = self._add_texts(terms, turn=turns, visibility=visibility, circle=circles, **_NO_STATEMENT)
         self._add_sentences(texts, contents, spans, vectors)
 
     def _add_sentences(
@@ -115,14 +120,20 @@ class SpaceIndex:
     def _add_statements(self, rows: Rows) -> None:
         if not (rows := [row for row in rows if row[0] in self._turn_of]):
             return
-        nos, memories, starts, ends, visibility, circles, subjects, terms, vectors = zip(*rows, strict=True)
+        nos, memories, starts, ends, visibility, circles, *claimed = zip(*rows, strict=True)
+        subjects, keys, occurred_at, terms, vectors = claimed
+        turns = [self._turn_of[no] for no in nos]
         texts = self._add_texts(
             terms,
-            turn=[self._turn_of[no] for no in nos],
+            turn=turns,
+            occurred_on=np.floor(
+                (np.array(occurred_at, np.float64) / SECOND + self.turns.rows["utc_offset"][turns]) * SECOND / DAY
+            ),
             visibility=visibility,
             circle=circles,
             memory=self.memories.encode(memories),
             subject=self.names.encode(subjects),
+            attribute=self.attributes.encode([attribute_of(key) for key in keys]),
             start=starts,
             end=ends,
         )

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from quoth.recall.attributes import attribute_of
+from quoth.recall.floor import ATTRIBUTE_WORTH
 from quoth.recall.shelf import Source, Span
 from quoth.records.stored import Statement
 from quoth.text.clean import BLANK
@@ -25,8 +27,8 @@ class Part(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, term_weights: Mapping[str, float]) -> None:
-        self._weights = term_weights
+    def __init__(self, term_weights: Mapping[str, float], attributes: Mapping[str, float]) -> None:
+        self._weights, self._attributes = term_weights, attributes
         self._terms = frozenset(term_weights)
 
     def sentences(self, source: Source, cosines: Mapping[Span, float]) -> list[Part]:
@@ -42,7 +44,8 @@ class Matcher:
     def statement(self, source: Source, statement: Statement, cosine: float) -> Part:
         span = (statement.passage.start, statement.passage.end)
         matched = self._terms & (source.terms_at(span) | source.terms_of(statement.claim.content))
-        return Part(cosine + self._worth(matched), span, matched, statement)
+        asked_for = ATTRIBUTE_WORTH * self._attributes.get(attribute_of(statement.claim.key), 0)
+        return Part(cosine + self._worth(matched) + asked_for, span, matched, statement)
 
     def _sentence(self, source: Source, span: Span, cosine: float) -> Part:
         matched = self._terms & source.terms_at(span)

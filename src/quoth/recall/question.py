@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from quoth.recall import traits
+from quoth.recall.attributes import attributes_asked
 from quoth.recall.request import Query
 from quoth.recall.speakers import Speakers
 from quoth.records.times import EPOCH
@@ -31,8 +32,10 @@ _WANTS = {
     traits.NUMBER: re.compile(r"\bhow (?:many|much|long|old|often|far)\b", re.I),
     traits.NAME: re.compile(r"^\W{0,3}(?:\w{1,5} )?(?:which|where|who)\b|\b(?:names?|called)\b", re.I),
 }
+_PERSONAL = re.compile(r"\b(?:my|your?|we|our|they|their)\b|(?<!how do )(?<!how can )\bi\b", re.I)
 _OF_ASKER = re.compile(r"\b(?:i|me|my)\b", re.I)
 _OF_ASSISTANT = re.compile(r"\b(?:did|have|had) you\b|(?<!can )(?<!ould )(?<!do )(?<!ill )\byour?\b", re.I)
+_THIRD_PERSON = re.compile(r"\b(?:(her|his)|she|he|him)\b", re.I)
 _YEAR = re.compile(r"\d{4}")
 
 
@@ -48,11 +51,13 @@ class Period(NamedTuple):
 class Question:
     text: str  # what is encoded
     terms: list[str]
-    date_terms: list[str]
+    attributes: dict[str, float]
+    has_topic: bool  # beside names and dates
     speakers: list[list[int]]  # for each name in turn, the speakers who bear it
     name_terms: list[str]
     periods: list[Period]
     wants: int  # the traits that an answer would have
+    personal: bool  # about someone in the conversation, as general knowledge is not
     of_asker: bool
     of_assistant: bool
     today: int
@@ -64,13 +69,16 @@ def read_question(query: Query, speakers: Speakers) -> Question:
     namings = list(speakers.named_in(asked))
     # People speak of themselves without their names, so the query is put to them directly.
     text = _replaced(asked, [(one.start, one.end, "your" if one.possessive else "you") for one in namings])
+    text = _THIRD_PERSON.sub(lambda word: "your" if word[1] else "you", text)
     dates = find_dates(text, now)[:MAX_PERIODS] if mentions_time(text) else []
     spoken = [text[found.start : found.end] for found in dates]
     undated = _replaced(text, [(found.start, found.end, "") for found in dates])
+    topic = _telling(undated)
     return Question(
-        text=undated,
-        terms=[term for term in dict.fromkeys(terms(undated)) if term not in _FRAME],
-        date_terms=terms(" ".join(spoken)),
+        text=undated if topic else text,
+        terms=topic or _telling(text),
+        attributes=attributes_asked(topic),
+        has_topic=bool(topic),
         speakers=[naming.speakers for naming in namings],
         name_terms=terms(" ".join(asked[naming.start : naming.end] for naming in namings)),
         periods=[
@@ -78,6 +86,7 @@ def read_question(query: Query, speakers: Speakers) -> Question:
             for found, words in zip(dates, spoken, strict=True)
         ],
         wants=sum(trait for trait, cue in _WANTS.items() if cue.search(asked)),
+        personal=bool(_PERSONAL.search(text)),
         of_asker=bool(_OF_ASKER.search(asked)),
         of_assistant=bool(_OF_ASSISTANT.search(asked)),
         today=_day(now.date()),
@@ -87,6 +96,10 @@ def read_question(query: Query, speakers: Speakers) -> Question:
 def shortened(text: str) -> str:
     half = MAX_CHARACTERS // 2
     return clean(text if len(text) <= MAX_CHARACTERS else f"{text[:half]} {text[-half:]}").strip()
+
+
+def _telling(text: str) -> list[str]:
+    return [term for term in dict.fromkeys(terms(text)) if term not in _FRAME]
 
 
 def _replaced(text: str, edits: list[tuple[int, int, str]]) -> str:

@@ -17,6 +17,7 @@ from quoth.recall.view import View
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LARGEST_FIELD = 14_000  # turns and passages together; a larger view is ranked in two stages
 HALF_TRUST = 40  # the number of turns at which circumstantial signals count half
+COHERENT, LEAST_TRUST = 0.1, 0.2
 
 
 @cache
@@ -70,15 +71,23 @@ class Ranking:
             **signals.meaning_signals(field, likeness, coverage),
             **signals.request_signals(field, question),
         }
-        self.support = floor.support(field, None if self.cosines is None else field.best(self.cosines), coverage)
-        self.relevant = floor.relevant(field, question, self.support, self.signals)
-        self.scores = self.emphasis() @ np.array(list(self.signals.values()), np.float64)
+        self._trust = _conversational(field)
+        best = None if self.cosines is None else field.best(self.cosines)
+        self.support = floor.support(field, best, coverage, self.signals)
+        self.relevant = floor.relevant(field, question, self.support, self.signals, self._trust)
+        emphasis = np.array([weights()[name] * self.trust_in(name) for name in self.signals])
+        self.scores = emphasis @ np.array(list(self.signals.values()), np.float64)
 
-    def emphasis(self) -> Array:
-        trust = len(self.field.view) / (len(self.field.view) + HALF_TRUST)
-        return np.array([weights()[name] * (trust if name in signals.CIRCUMSTANTIAL else 1) for name in self.signals])
+    def trust_in(self, signal: str) -> float:
+        return self._trust if signal in signals.CIRCUMSTANTIAL else 1.0
 
     def order(self) -> list[int]:
         """The relevant slots, best first. Of two that score alike, the later one leads."""
         slots = np.flatnonzero(self.relevant)[::-1]
         return list(slots[np.argsort(-self.scores[slots].round(5), kind="stable")].tolist())
+
+
+def _conversational(field: Field) -> float:
+    """Near 1 for a long conversation that keeps to its topics, near 0 for a few lines or a list of unrelated notes."""
+    turns = len(field.view)
+    return turns / (turns + HALF_TRUST) * min(max(field.coherence / COHERENT, LEAST_TRUST), 1.0)

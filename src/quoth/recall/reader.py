@@ -42,7 +42,7 @@ class Reader:
         self.scope = scope
         self._conn, self._shelf, self._ranking, self._field = conn, shelf, ranking, ranking.field
         self._as_of = query.as_of_micros
-        self._matcher = Matcher(ranking.term_weights)
+        self._matcher = Matcher(ranking.term_weights, ranking.question.attributes)
         self._memories: dict[str, Memory | None] = {}
         self._nos, self._text_memories = self._field.turns["no"], self._field.texts["memory"]
 

@@ -1,6 +1,7 @@
 """The one way in to recall."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -9,7 +10,7 @@ from quoth import timeline
 from quoth.encoder import Encoder
 from quoth.errors import EncoderError
 from quoth.recall.cache import SpaceCaches
-from quoth.recall.context import context_block
+from quoth.recall.context import SHORTEST_LINE, context_block
 from quoth.recall.floor import background_cosine
 from quoth.recall.hits import hit_of
 from quoth.recall.question import read_question, shortened
@@ -38,7 +39,7 @@ class Recaller:
     ) -> str:
         """`extra` is given the query and its vector, and returns a titled section or ""."""
         vectors, text = _Vectors(self._encoder), shortened(query.text)
-        findings = self._findings(conn, scopes, query, vectors)
+        findings = self._findings(conn, scopes, replace(query, k=min(query.k, 1 + budget // SHORTEST_LINE)), vectors)
         pinned = [memory for scope in _distinct(scopes) for memory in self._pinned(conn, scope, query)]
         return context_block(pinned, findings, extra(text, vectors[text]) if extra else "", budget)
 

@@ -8,12 +8,12 @@ from quoth.recall.field import REACH
 from quoth.recall.index import NONE, signs_of
 from quoth.recall.keywords import Keywords
 from quoth.recall.question import Question
-from quoth.recall.signals import closeness_in_time
+from quoth.recall.signals import attribute_shares, closeness_in_time, occurring_in
 from quoth.recall.view import View
 
 SEEDS = 100
 PASSAGES_FOR_A_SEED = 15
-KEYWORD_WEIGHT, SPEAKER_WEIGHT, DATE_WEIGHT = 0.7, 0.2, 0.3  # beside the cosine's 1
+KEYWORD_WEIGHT, SPEAKER_WEIGHT, DATE_WEIGHT, ATTRIBUTE_WEIGHT = 0.7, 0.2, 0.3, 0.3  # beside the cosine's 1
 
 
 def shortlist(view: View, question: Question, keywords: Keywords, vector: Array | None, wanted: int) -> Array:
@@ -22,6 +22,11 @@ def shortlist(view: View, question: Question, keywords: Keywords, vector: Array 
     rough = KEYWORD_WEIGHT * keywords.scores()
     if question.periods:
         rough += DATE_WEIGHT * closeness_in_time(view.turns, question.periods)
+        told = view.position_of_text[occurring_in(view.texts, question.periods)]
+        rough[told[told != NONE]] += DATE_WEIGHT
+    if question.attributes:
+        shares = attribute_shares(view, view.texts, question) * (view.position_of_text != NONE)
+        rough[view.position_of_text[shares > 0]] += ATTRIBUTE_WEIGHT * shares.max()
     for speakers in question.speakers[:1]:
         rough += SPEAKER_WEIGHT * np.isin(view.turns["speaker"], speakers)
     if vector is not None and view.passage_count and len(vector) == view.vectors.shape[1]:

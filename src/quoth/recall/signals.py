@@ -8,14 +8,15 @@ from quoth.recall.field import Field, Likeness, summed
 from quoth.recall.index import NONE
 from quoth.recall.keywords import Keywords, saturated
 from quoth.recall.question import Period, Question
+from quoth.recall.view import View
 from quoth.text.terms import term_id
 
 Signals = dict[str, Array]
 
-# Signals of a turn's surroundings and manner. They count in full only in a real body of conversation.
+# Signals of a turn's surroundings and manner. They count in full only where there is a real conversation.
 CIRCUMSTANTIAL = frozenset(
     """meaning_around meaning_of_sitting words_before words_around words_of_sitting first_mention
-    opens_sitting length has_time has_name first_person asks ends_asking""".split()
+    opens_sitting length has_time has_name first_person asks ends_asking time_wanted number_wanted name_wanted""".split()
 )
 COSINE_OF_A_FULL_MATCH = 0.6  # stands in for the vectors of a turn that has none yet
 DAYS_TOLD_AFTER, DAYS_TOLD_BEFORE = 10, 5  # people tell of a day soon after it, and less often ahead of it
@@ -89,27 +90,55 @@ def request_signals(field: Field, question: Question) -> Signals:
         signals["named"] = np.maximum(named, MENTION * _mentioning(field, question))
     elif not question.of_assistant:
         signals["assistant_unasked"] = field.turns["assistant"]
+    if question.attributes:
+        signals["attribute_asked"] = np.zeros(len(field))
+        np.maximum.at(
+            signals["attribute_asked"], field.slot_of_text, attribute_shares(field.view, field.texts, question)
+        )
     if question.periods:
         signals["in_period"] = closeness_in_time(field.turns, question.periods)
+        signals["in_period"][field.slot_of_text[occurring_in(field.texts, question.periods)]] = 1
     for name, trait in (("time_wanted", traits.TIME), ("number_wanted", traits.NUMBER), ("name_wanted", traits.NAME)):
         if question.wants & trait:
             signals[name] = field.traits & trait > 0
     return signals
 
 
+def attribute_shares(view: View, texts: Array, question: Question) -> Array:
+    """For each text, how much of the question asks for the attribute that it states."""
+    shares = [question.attributes.get(attribute, 0.0) for attribute in view.index.attributes.values]
+    return np.asarray(np.array([*shares, 0.0])[texts["attribute"]])
+
+
 def closeness_in_time(turns: Array, periods: list[Period]) -> Array:
     """1 for a turn said within a period, and less the further from it."""
     closeness = np.zeros(len(turns))
-    for first, last, yearly in periods:
-        middle, half = (first + last) / 2, (last - first) / 2
-        offset = turns["day"] - middle
-        if yearly:
-            offset -= np.rint(offset / DAYS_IN_YEAR) * DAYS_IN_YEAR
-        outside = np.maximum(np.abs(offset) - half, 0)
-        early = offset < -half - 0.5
-        fading = np.exp(-outside / np.where(early, DAYS_TOLD_BEFORE, DAYS_TOLD_AFTER))
-        closeness = np.maximum(closeness, np.where(early, fading / 2, fading))
+    for period in periods:
+        late = _days_outside(turns["day"], period)
+        fading = np.exp(-np.abs(late) / np.where(late < 0, DAYS_TOLD_BEFORE, DAYS_TOLD_AFTER))
+        closeness = np.maximum(closeness, np.where(late < 0, fading / 2, fading))
     return np.asarray(closeness * turns["dated"])
+
+
+def occurring_in(texts: Array, periods: list[Period]) -> Array:
+    """The statements that tell of a day within a period, whenever they were made."""
+    dated = np.flatnonzero(~np.isnan(texts["occurred_on"]))
+    days = texts["occurred_on"][dated].astype(np.int64)
+    return np.asarray(dated[np.any([_days_outside(days, period) == 0 for period in periods], axis=0)])
+
+
+def _days_outside(days: Array, period: Period) -> Array:
+    """Negative before the period, positive after it."""
+    if period.yearly:
+        years = np.rint((days - (period.first + period.last) / 2) / DAYS_IN_YEAR).astype(np.int64)
+        days = days - _days_in(years, period.first)
+    return np.asarray(days - np.clip(days, period.first, period.last))
+
+
+def _days_in(years: Array, since: int) -> Array:
+    """How many days so many years are, counted from a day's month."""
+    month = np.datetime64(since, "D").astype("datetime64[M]")
+    return np.asarray(((month + 12 * years).astype("datetime64[D]") - month.astype("datetime64[D]")).astype(np.int64))
 
 
 def _concerning(field: Field, speakers: list[int]) -> Array:

@@ -19,7 +19,10 @@ _MESSAGES = select(
     *(_m.no, _m.kind, _m.session_no, _m.said_at, _m.utc_offset, _m.dated, _m.role, _m.speaker, _m.speaker_id),
     *(_m.visibility, _m.circle, cast(_m.metadata, Text), _m.content, _m.terms, _m.spans, _m.vectors),
 ).where(*_CHANGED)
-_STATEMENT_FIELDS = (_s.message_no, _s.memory_id, _s.start, _s.end, _s.visibility, _s.circle, _s.subject, _s.terms)
+_STATEMENT_FIELDS = (
+    *(_s.message_no, _s.memory_id, _s.start, _s.end, _s.visibility, _s.circle),
+    *(_s.subject, _s.key, _s.occurred_at, _s.terms),
+)
 _STATEMENTS = (
     select(*_STATEMENT_FIELDS, _s.vector)
     .where(_s.space_id == bindparam("space"), _s.message_no.in_(select(_m.no).where(*_CHANGED)))
