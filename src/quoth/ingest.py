@@ -51,7 +51,7 @@ def watch(
     while True:
         now = _versions(paths)
         if changed := [path for path, version in now.items() if done.get(path) != version]:
-            run = _Import(space, wait, None)
+            run = _Import(space, wait, watching=True)
             try:
                 for path in changed:
                     if path in paths:
@@ -79,7 +79,8 @@ def _versions(paths: Sequence[Path]) -> dict[Path, tuple[int, int]]:
 class _Import:
     space: "Space"
     wait: bool
-    progress: Progress | None
+    progress: Progress | None = None
+    watching: bool = False
     report: Report = field(default_factory=Report)
 
     @cached_property
@@ -92,14 +93,23 @@ class _Import:
             (self._remember if conversation.finished else self._add)(conversation, session)
 
     def _add(self, conversation: Conversation, session: str) -> None:
-        taken = sum(self._add_chunk(conversation, session, chunk) for chunk in _chunks(conversation.messages))
-        if taken and conversation.surface != "chat":
-            self._count(conversation, self.space.end(session, wait=self.wait))
-            if session not in self.report.briefs:
-                self.report.briefs.append(session)
+        receipts = [
+            receipt for chunk in _chunks(conversation.messages) for receipt in self._send(conversation, session, chunk)
+        ]
+        has_brief = bool(receipts) and conversation.surface != "chat"
+        # Batch mode holds a session's jobs until it ends, which one that is being watched has not.
+        held = self.wait and not self.watching and any(receipt.status == "queued" for receipt in receipts)
+        if has_brief or held:
+            receipts = [self.space.end(session, wait=self.wait)]
+            self._count(conversation, receipts[0])
+        if has_brief and session not in self.report.briefs:
+            self.report.briefs.append(session)
+        for receipt in receipts:
+            if receipt.status == "queued":
+                self.report.queued, self.report.waiting_for = True, receipt.reason
 
-    def _add_chunk(self, conversation: Conversation, session: str, chunk: range) -> int:
-        """How many messages were accepted. A refused chunk is halved until the message at fault stands alone."""
+    def _send(self, conversation: Conversation, session: str, chunk: range) -> Iterator[Receipt]:
+        """A refused chunk is halved until the message at fault stands alone."""
         try:
             receipt = self.space.add(
                 conversation.messages[chunk.start : chunk.stop],
@@ -111,11 +121,12 @@ class _Import:
         except InputError as error:
             if len(chunk) == 1:
                 _refuse(conversation, chunk.start, error)
-                return 0
-            middle = len(chunk) // 2
-            return sum(self._add_chunk(conversation, session, half) for half in (chunk[:middle], chunk[middle:]))
-        self._count(conversation, receipt)
-        return len(chunk)
+            else:
+                yield from self._send(conversation, session, chunk[: len(chunk) // 2])
+                yield from self._send(conversation, session, chunk[len(chunk) // 2 :])
+        else:
+            self._count(conversation, receipt)
+            yield receipt
 
     def _remember(self, conversation: Conversation, session: str) -> None:
         known = {message.id for message in self.space.messages(session)}
@@ -137,9 +148,7 @@ class _Import:
         report.added += receipt.added
         report.reinforced += receipt.reinforced
         report.superseded += receipt.superseded
-        if receipt.status == "queued":
-            report.queued, report.waiting_for = True, receipt.reason or report.waiting_for
-        elif receipt.status == "dead":
+        if receipt.status == "dead":
             conversation.report.error = (
                 f"its messages are stored, but extraction failed ({receipt.reason}); `quoth replay` tries again"
             )

@@ -6,6 +6,7 @@ import json
 import pytest
 from export_files import captions, code_line, gpt_chat, lines, write
 
+import quoth
 from quoth import ingest as importing
 from quoth.ingest import ingest, watch
 from quoth.readers import Options
@@ -124,6 +125,13 @@ def test_an_export_becomes_cited_memories(space, tmp_path):
     memory = next(memory for memory in space.memories() if "pilot" in memory.content)
     assert report.added and memory.subject == "Ines"
     assert (memory.evidence[0].session, memory.evidence[0].at.year) == ("chatgpt:c", 2025)
+
+
+def test_batch_mode_does_not_leave_an_import_waiting(tmp_path):
+    path = write(tmp_path, "chat.txt", "Ines: I work as a harbour pilot in Bergen.\n")
+    with quoth.open(tmp_path / "q.db", mode="batch") as store:
+        report = ingest(store.space("ines"), [path])
+    assert report.added and not report.queued
 
 
 def test_a_meeting_is_ended_and_its_brief_cites_the_recording(space, tmp_path):

@@ -70,6 +70,8 @@ def test_older_encodings_of_other_scripts(tmp_path, encoding, words):
         ("settings.yaml", "Image: nginx\nreplicas: 3\nrestart: always\n"),
         ("settings.txt", "colour: red\nsize: 3\nshape: round\n"),
         ("README.md", "# Tool\n\nIt does things.\n\nNote: it is new.\nUsage: tool FILE\nLicence: MIT\n"),
+        ("notes.md", "# Plan\n\n- Storage: one file,\n  kept small,\n  and safe.\n- Jobs: queued,\n  then run.\n"),
+        ("code.py", "def f(name, text):\n    return g(\n        name, text, 3\n    )\n\nx = 1\n"),
         ("mail.txt", "From: Mo\nTo: Lea\nSubject: Boats\n\nShall we?\n"),
         ("app.log", "2026-03-25 21:05:00 - app - INFO: started\n2026-03-25 21:05:01 - app - ERROR: failed\n"),
         ("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4),

@@ -157,6 +157,11 @@ def test_captions_merge_a_speakers_cues_and_keep_offsets(tmp_path):
     assert got.column("at")[1] == "2026-03-25T09:00:06+00:00"
 
 
+def test_any_label_is_a_name_where_every_cue_has_one(tmp_path):
+    got = Read(write(tmp_path, "z.vtt", captions("ines kask: Hi", "iPhone de Mo: Oui", "ines kask: Go")))
+    assert got.said == [("ines kask", "Hi"), ("iPhone de Mo", "Oui"), ("ines kask", "Go")]
+
+
 def test_srt_with_a_broken_cue_and_a_given_date(tmp_path):
     text = (
         "1\n00:00:01,500 --> 00:00:02,000\nOne\n\n2\n00:xx --> 00:03\nLost\n\n3\n01:00:00,000 --> 01:00:01,000\nTwo\n"
@@ -202,6 +207,15 @@ def test_a_table_splits_by_conversation_and_offsets_make_a_meeting(tmp_path):
     got = Read(write(tmp_path, "calls.csv", rows))
     assert [(each.surface, len(each.messages)) for each in got.conversations] == [("meeting", 2), ("meeting", 1)]
     assert got.messages[2]["metadata"] == {"offset": 65} and set(got.column("name")) == {"Mo"}
+
+
+@pytest.mark.parametrize(
+    ("time", "at"),
+    [("09:30", None), ("Wed 25 Mar 2026 9pm EST", "2026-03-25T21:00:00-05:00"), ("1774472700000", 1774472700)],
+)
+def test_a_time_column(tmp_path, time, at):
+    got = Read(write(tmp_path, "log.csv", f"time,name,text\n{time},Mo,Hi\n"))
+    assert got.column("at") == [at] and got.conversations[0].surface == "chat"
 
 
 def test_a_table_without_the_columns_names_them(tmp_path):

@@ -67,7 +67,13 @@ def split_lines(text: str) -> list[str]:
     return [line.rstrip() for line in _DEBRIS.sub("", text).replace("\u00a0", " ").split("\n")]
 
 
-def decode(reading: Reading) -> Text:
+def decode(data: bytes) -> str:
+    """For input that is small enough to hold whole."""
+    sample = data[:SAMPLE]
+    return data.decode(_unicode_encoding(sample) or _legacy_encoding(sample), _STRAY_BYTES)
+
+
+def text_of(reading: Reading) -> Text:
     with reading.source.open() as stream:
         sample = stream.read(SAMPLE)
     encoding = reading.options.encoding or _unicode_encoding(sample)

@@ -9,7 +9,7 @@ from typing import IO, Any
 from quoth.errors import InputError
 from quoth.readers import sources
 from quoth.readers.conversation import Conversation, Options, Reading, UnrelatedFileError
-from quoth.readers.decoding import Text, decode
+from quoth.readers.decoding import Text, text_of
 from quoth.readers.fields import Json, Record, is_array, objects, records_in
 from quoth.readers.formats import JSON_FORMATS, TEXT_FORMATS, JsonFormat
 from quoth.readers.json_records import is_json, json_records
@@ -115,7 +115,7 @@ def _why_empty(report: FileReport) -> str:
 
 def _conversations(reading: Reading) -> Iterator[Conversation]:
     _refuse_binary(reading.source)
-    text = decode(reading)
+    text = text_of(reading)
     if not text.head.strip() and not any(text.lines()):
         raise UnrelatedFileError("it is empty")
     return _from_json(text, reading) if is_json(text) else _from_text(text, reading)

@@ -8,6 +8,7 @@ from quoth.readers.conversation import BrokenRecordError, Conversation, Reading,
 from quoth.readers.times import Calendar
 
 OFFSET = r"(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,6})?"
+EARLIEST_CLOCK = 300  # seconds: a first stamp below 5:00 is an offset, and a later one a time of day
 
 _ZOOM_NAME = re.compile(r"GMT(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)")
 _DATED_NAME = re.compile(r"(?<!\d)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:[ _T-](\d\d)[-_.:]?(\d\d)(?:[-_.:]?\d\d)?)?(?!\d)")

@@ -8,7 +8,8 @@ _FIELDS = frozenset(
     "exported file files fix from host id image info input key kind language licence license link location meeting "
     "name nb note notes option options output participants password path phone port present ps question reason "
     "recorded reminder repo requires result results return returns source status step steps subject summary tags "
-    "time tip title to todo topic total transcript type update url usage value version warning when where".split()
+    "time tip title to todo topic total transcript type update url usage value version warning when where "
+    "caution cons important overview pros".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el la le of ten ter van von y zu".split())
 _NAME = re.compile(r"[@+]?[^\W_][\w .,'’&@+-]*+")

@@ -20,7 +20,8 @@ _NUMERIC_DATE = re.compile(NUMERIC_DATE)
 _CLOCK = re.compile(CLOCK, re.IGNORECASE)
 _COLON_CLOCK = re.compile(rf"(?<![\d.])(?=\D{{0,6}}\d{{1,2}}:){CLOCK}", re.IGNORECASE)
 _BARE_HOUR = re.compile(r"(?<![\d:.])(\d{1,2})(?= ?[ap]\.? ?m\b)", re.IGNORECASE)
-_OFFSET = re.compile(r" ?(?:(?:UTC|GMT)?([+-])(\d{1,2}):?(\d\d)?|Z|UTC|GMT)\b", re.IGNORECASE)
+_OFFSET = re.compile(r" ?(?:(?:UTC|GMT)?([+-])(\d{1,2}):?(\d\d)?|Z|UTC|GMT|[ECMP][SD]T|CES?T)\b", re.IGNORECASE)
+_ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _CJK_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일]")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _DIGITS = re.compile(r"\d+")
@@ -161,6 +162,8 @@ def _zone(text: str, clock: re.Match[str] | None) -> tzinfo | None:
     offset = _OFFSET.match(text, clock.end()) if clock else None
     if offset is None:
         return None
+    if named := _ZONES.get(offset[0].strip().upper()):
+        return timezone(timedelta(hours=named))
     sign, hours, minutes = offset.groups("0")
     return timezone(timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1))
 

@@ -40,11 +40,7 @@ def recognises(text: Text) -> bool:
 
 def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     turns = list(_turns(_cues(text.lines(), reading.report), reading.report))
-    # Where few cues have a name, a colon in one of them is only punctuation.
-    if sum(bool(turn.metadata.get("label")) for turn in turns) * 10 < sum(not turn.name for turn in turns):
-        for turn in turns:
-            if label := turn.metadata.get("label"):
-                turn.name, turn.content = "", label + turn.content
+    _take_names([turn for turn in turns if not turn.name])
     respell(turns)
     return meeting(_merged(turns), reading)
 
@@ -86,10 +82,17 @@ def _turns(cues: list[_Cue], report: FileReport) -> Iterator[Turn]:
         if not said:
             report.skip("notice" if lines else "duplicate" if cue.lines else "empty")
         for name, words in said:
-            turn = Turn(place=f"line {cue.number}", name=_plain(name), content=words, metadata={"offset": cue.offset})
-            if not name and (named := _NAMED.match(words)) and is_name(speaker := named[1] or named[2]):
-                turn.name, turn.content, turn.metadata["label"] = speaker, words[named.end() :], named[0]
-            yield turn
+            yield Turn(place=f"line {cue.number}", name=_plain(name), content=words, metadata={"offset": cue.offset})
+
+
+def _take_names(cues: list[Turn]) -> None:
+    """Move `Name:` out of the words. Where nearly every cue has a label, any label is a name; where few do, none is."""
+    labelled = [(cue, label) for cue in cues if (label := _NAMED.match(cue.content))]
+    named = [(cue, label) for cue, label in labelled if is_name(label[1] or label[2])]
+    if len(labelled) > 2 and len(labelled) >= 0.9 * len(cues):
+        named = labelled
+    for cue, label in named if len(named) >= 0.05 * len(cues) else []:
+        cue.name, cue.content = label[1] or label[2], cue.content[label.end() :]
 
 
 def _fresh_lines(lines: list[str], shown: list[str]) -> list[str]:
@@ -111,7 +114,6 @@ def _merged(cues: list[Turn]) -> list[Turn]:
     turns: list[Turn] = []
     speaker = ""
     for cue in cues:
-        cue.metadata.pop("label", None)
         speaker = cue.name or speaker
         if turns and turns[-1].name == speaker and len(turns[-1].content) < _LONGEST_TURN:
             turns[-1].content += f" {cue.content}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from quoth.errors import InputError
 from quoth.readers.conversation import Conversation, Reading, Turn, tidy
-from quoth.readers.decoding import decode
+from quoth.readers.decoding import text_of
 from quoth.readers.fields import Json, Record, array, first_of, label, mapping, objects, string
 from quoth.readers.json_records import json_records
 from quoth.readers.report import FileReport, Reason
@@ -78,7 +78,7 @@ def _listed(name: str, reading: Reading) -> list[Json]:
         return []
     beside = replace(reading, source=source, report=FileReport(source.name))
     try:
-        listed = [record.fields for record in json_records(decode(beside), beside.report)]
+        listed = [record.fields for record in json_records(text_of(beside), beside.report)]
     except InputError:
         listed = []
         beside.report.skip("broken")

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn, UnrelatedFileError
 from quoth.readers.decoding import MAX_TEXT, Text, split_lines
-from quoth.readers.recordings import OFFSET, meeting, seconds
+from quoth.readers.recordings import EARLIEST_CLOCK, OFFSET, meeting, seconds
 from quoth.readers.report import FileReport
 from quoth.readers.roles import identify, respell, unspoken
 from quoth.readers.times import Calendar
@@ -36,6 +36,7 @@ _COLUMNS = {
     "thread": "sessionid conversationid conversation chatid threadid thread channel chat ticketid ticket",
 }
 _NOT_LETTERS = re.compile(r"\([^()]*\)|[\W_]")
+_CODE = re.compile(r"[`={}]|: ")
 _OFFSET = re.compile(rf"{OFFSET}|\d{{1,6}}(?:[.,]\d+)?")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
@@ -49,11 +50,15 @@ class _Header:
 
 
 def recognises(text: Text) -> bool:
-    if _header(split_lines(text.head)):
-        return True
-    if text.source.path.suffix.lower() in (".csv", ".tsv"):
-        raise UnrelatedFileError("its header needs a column named message or text, and one named speaker or role")
-    return False
+    """Prose and code can list the same words, so in a file of another name the next rows must fit too."""
+    lines, named_so = split_lines(text.head), text.source.path.suffix.lower() in (".csv", ".tsv")
+    header = _header(lines)
+    if header is None:
+        if named_so:
+            raise UnrelatedFileError("its header needs a column named message or text, and one named speaker or role")
+        return False
+    rows = [line for line in lines[header.line :] if line][:_TITLE_LINES]
+    return named_so or sum(row.count(header.separator) >= header.width - 1 for row in rows) * 2 > len(rows)
 
 
 def _header(lines: list[str]) -> _Header | None:
@@ -65,15 +70,16 @@ def _header(lines: list[str]) -> _Header | None:
             ]
             found = {key: [name for name in aliases.split() if name in names] for key, aliases in _COLUMNS.items()}
             columns = {key: names.index(aliases[0]) for key, aliases in found.items() if aliases}
-            if "content" in columns and columns.keys() & {"name", "role", "speaker_id"}:
+            if "content" in columns and columns.keys() & {"name", "role", "speaker_id"} and not _CODE.search(line):
                 return _Header(number, separator, len(names), columns)
     return None
 
 
 def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     lines = text.lines()
-    header = _header(lines)
-    rows = list(_rows(lines, header, reading.report)) if header else []
+    if (header := _header(lines)) is None:
+        return
+    rows = list(_rows(lines, header, reading.report))
     calendar = Calendar((_stamp(row) for _, row in rows), reading.options.date_order)
     threads: dict[tuple[str, str], list[Turn]] = defaultdict(list)
     for place, row in rows:
@@ -85,7 +91,7 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
                 threads[row["session"], row["thread"]].append(turn)
     respell([turn for turns in threads.values() for turn in turns])
     for (session, _), turns in threads.items():
-        _settle(turns)
+        _settle(turns, "offset" in header.columns)
         if not session and all("offset" in turn.metadata for turn in turns):
             yield from meeting(turns, reading)
         else:
@@ -160,10 +166,13 @@ def _turn(place: str, row: dict[str, str], calendar: Calendar) -> Turn:
     )
 
 
-def _settle(turns: list[Turn]) -> None:
-    """Fill in blank times, put a newest-first table in order, and drop an id column that does not name messages."""
+def _settle(turns: list[Turn], has_offsets: bool) -> None:
+    """Fill in blank times, put a newest-first table in order, and drop offsets and ids that turn out not to be."""
     for before, turn in pairwise(turns):
         turn.at = turn.at or before.at
+    if min(turn.metadata.get("offset", 0) for turn in turns) >= EARLIEST_CLOCK and not has_offsets:
+        for turn in turns:
+            turn.metadata.clear()
     first, last = turns[0].at, turns[-1].at
     if first and last and _sortable(first) > _sortable(last):
         turns.reverse()

@@ -1,13 +1,15 @@
 """Plain transcripts: `Name: text`, perhaps in Markdown, perhaps with a time before or after the name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 
 from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
 from quoth.readers.decoding import Text, split_lines
-from quoth.readers.recordings import OFFSET, meeting, seconds
+from quoth.readers.recordings import EARLIEST_CLOCK, OFFSET, meeting, seconds
 from quoth.readers.roles import identify, respell, role_of, unspoken
 from quoth.readers.speakers import is_field, is_name
 from quoth.readers.times import CLOCK, NUMERIC_DATE, Calendar
@@ -15,7 +17,7 @@ from quoth.readers.times import CLOCK, NUMERIC_DATE, Calendar
 NAME = "transcript"
 
 _TITLE_LINES = 12
-_EARLIEST_CLOCK = 300  # seconds: a first stamp below 5:00 counts from the start of a recording
+_CLAUDE = "Claude"  # a person's name too, but not opposite "Human"
 _PROSE = (".txt", ".text", ".md", ".markdown", ".log", "")
 _SETTINGS = (".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".py", ".css")
 _STAMP = rf"{NUMERIC_DATE}(?:[T, ]{{1,2}}{CLOCK}(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?|{OFFSET}(?: ?[ap]m)?"
@@ -50,17 +52,29 @@ def recognises(text: Text) -> bool:
     spoken = [line for line in lines if is_name(line.name)]
     if not spoken or (start := lines.index(spoken[0])) >= _TITLE_LINES:
         return False
-    speakers = {line.name.lower() for line in spoken}
-    if {"user", "assistant"} <= set(map(role_of, speakers)):
+    if _has_both_roles({line.name for line in spoken}):
         return True
     fields = sum(is_field(line.name) for line in lines[start:])
-    wordy = sum(" " in line.words or not line.name.islower() for line in spoken)
-    if fields >= len(spoken) or wordy * 2 < len(spoken):
-        return False
-    share, taking_turns = len(spoken) / (len(lines) - start), 1 < len(speakers) < len(spoken)
-    if text.source.asked:
-        return taking_turns or (share >= 1 / 2 if len(speakers) > 1 else len(spoken) * 2 > len(lines))
-    return fields * 3 < len(spoken) and (share >= 1 / 8 if taking_turns else share == 1 and len(speakers) > 1)
+    share, turns = len(spoken) / (len(lines) - start), Counter(line.name.lower() for line in spoken)
+    if not text.source.asked:
+        opens_plainly = start < 3 and not any(line.name.islower() for line in spoken)
+        dense = share == 1 and len(turns) > 1 and opens_plainly and not fields
+        return dense or (fields * 3 < len(spoken) and share >= 1 / 4 and _take_turns(spoken, recurring=2))
+    wordy = sum(" " in line.words or not line.name.islower() for line in spoken) * 2 >= len(spoken)
+    dense = share >= 1 / 2 if len(turns) > 1 else len(spoken) * 2 > len(lines)
+    return fields < len(spoken) and ((dense and wordy) or _take_turns(spoken, recurring=1))
+
+
+def _take_turns(spoken: list[_Line], recurring: int) -> bool:
+    """Whether most turns are by speakers who come back after someone else has spoken."""
+    runs = Counter(name for name, _ in groupby(line.name.lower() for line in spoken))
+    returning = [count for count in runs.values() if count > 1]
+    return len(returning) >= recurring and sum(returning) * 2 >= runs.total()
+
+
+def _has_both_roles(names: set[str]) -> bool:
+    roles = set(map(role_of, names))
+    return "user" in roles and ("assistant" in roles or _CLAUDE in names)
 
 
 def _labelled(lines: list[str]) -> list[_Line]:
@@ -91,11 +105,11 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     title, *spoken = blocks
     reading.report.skip("notice", sum(bool(line.whole) for line in title))
     first = spoken[0][0].stamp if spoken else ""
-    recorded = bool(_OFFSET.fullmatch(first)) and seconds(first) < _EARLIEST_CLOCK
+    recorded = bool(_OFFSET.fullmatch(first)) and seconds(first) < EARLIEST_CLOCK
     start = reading.options.date or _date_in(title, reading)
     turns = list(_turns(spoken, None if recorded else start, recorded, reading))
     respell(turns)
-    if {turn.name for turn in turns} == {"", "Claude"}:  # a person's name too, but not opposite "Human"
+    if {turn.name for turn in turns} == {"", _CLAUDE}:
         for turn in turns:
             turn.role = "assistant" if turn.name else turn.role
     return meeting(turns, reading, start) if recorded else reading.conversation("chat", turns, named=False)
@@ -105,8 +119,8 @@ def _speakers(lines: list[_Line]) -> set[str]:
     """The labels that open a turn. The rest, such as "Pros:" in a reply, are part of one."""
     labelled = [line for line in lines if is_name(line.name)]
     names = {line.name for line in labelled}
-    if {"user", "assistant"} <= set(map(role_of, names)):
-        return {name for name in names if role_of(name)}
+    if _has_both_roles(names):
+        return {name for name in names if role_of(name) or name == _CLAUDE}
     if sum(bool(line.stamp) for line in labelled) * 2 > len(labelled):
         stamped = {line.name for line in labelled if line.stamp}
         return {name for name in names if name in stamped}
