@@ -88,7 +88,7 @@ def _adds_nothing(text: str, content: str, grounds: Grounds) -> bool:
     """Whether another field brings no name or number of its own making."""
     if text in content or text in grounds.conversation.speakers:
         return True
-    text = grounds.conversation.speaker_pattern.sub("_", text)
+    text = grounds.conversation.without_speakers(text)
     return grounds.give_details(text, words.split(text))
 
 

@@ -12,6 +12,7 @@ from quoth.verify.quotes import REACH, Source
 MIN_SHARE = 0.25  # of a statement's words of substance, the share that the window must have
 
 _HAS_DIGIT = re.compile(r"\d").search
+_NUMERALS = re.compile(r"\d++(?:[.,]\d++)*+(?: ?(?:k|m|bn|thousand|million|billion)\b)?", re.IGNORECASE).findall
 
 
 class Conversation:
@@ -35,9 +36,13 @@ class Conversation:
 
     @cached_property
     def speaker_pattern(self) -> re.Pattern[str]:
-        """Speakers' names, whose digits ("Speaker 2") and words ("No One") claim nothing."""
         longest_first = sorted(filter(None, self.speakers), key=len, reverse=True)
-        return re.compile(rf"(?<![a-zA-Z])(?:{'|'.join(map(re.escape, longest_first)) or '$^'})(?![a-zA-Z0-9])")
+        either = "|".join(map(re.escape, longest_first)) or "(?!)"
+        return re.compile(rf"(?<![a-zA-Z])({either})(?![a-zA-Z0-9])(['’]s\b)?")
+
+    def without_speakers(self, text: str) -> str:
+        """Pronouns for speakers' names, whose digits ("Speaker 2") and words ("No One") claim nothing."""
+        return self.speaker_pattern.sub(lambda name: "her" if name[2] else "me", text)
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -67,21 +72,22 @@ class Grounds:
         self._words = words.split(self.sentence)
 
     def bear_out(self, statement: str) -> bool:
-        statement = self.conversation.speaker_pattern.sub("_", statement)
+        statement = self.conversation.without_speakers(statement)
         written = words.split(statement)
         return (
             self._is_related(statement, written)
             and self.give_details(statement, written)
+            and not (_may_count(statement, written) and numbers.miscounts(written, self._words))
             and not negation.contradicts(statement, self.sentence, self._leaned_on)
         )
 
     def give_details(self, text: str, written: list[str]) -> bool:
         """Whether each name and number in a text was said, or is part of a date that follows from what was said."""
-        if set(written).issubset(self._words):
+        if set(written).difference(self._words) <= words.SMALL and not _HAS_DIGIT(text):
             return True
         if self._give_names(text) and self._give_numbers(text, written):
             return True
-        texts = [(self._nearby, self.source.turn.at)]
+        texts = [(self._nearby[: times.MAX_TEXT], self.source.turn.at)]
         texts += [(self._text(span), self.conversation.sources[span.turn_index].turn.at) for span in self.support]
         rest = times.without_resolved_dates(text, texts)
         return rest != text and self._give_names(rest) and self._give_numbers(rest, words.split(rest))
@@ -113,11 +119,13 @@ class Grounds:
         if shared or self._is_restated(statement, wanted):
             return len(wanted & self.conversation.stems) >= MIN_SHARE * min(len(wanted), 12) or len(wanted) <= 4
         # A translation shares no words. Its names, numbers and negation are still checked.
-        return words.is_english(statement) and not words.is_english(self.sentence)
+        return words.leaning(statement) > 0 > words.leaning(self.sentence)
 
     def _is_restated(self, statement: str, wanted: set[str]) -> bool:
         """With no word of the quote, a statement may rest on a question, on "it", on a number or on a date."""
         if wanted & words.stems(words.split(self._leaned_on)):
+            return True
+        if not words.is_english(self.sentence) and any(words.share_root(a, b) for a in wanted for b in self._words):
             return True
         if not words.stems(self._words) - words.FRAMING:
             return bool(wanted & self.conversation.stems)
@@ -135,7 +143,8 @@ class Grounds:
         return all(names.is_variant(name, text, known) for name in names.strangers(text, known))
 
     def _give_numbers(self, text: str, written: list[str]) -> bool:
-        if not _HAS_DIGIT(text) and numbers.COUNTING_WORDS.isdisjoint(written):
+        in_words = numbers.COUNTING_WORDS.intersection(written)
+        if not in_words and set(_NUMERALS(text)).issubset(_NUMERALS(self.sentence)):
             return True
         claimed = numbers.claimed(text)
         here = numbers.stated(self.sentence)
@@ -145,3 +154,7 @@ class Grounds:
         keeps_own = all(any(own & ways for ways in claimed) for own in numbers.claimed(self._text(self.span)))
         given = self.conversation.numbers if keeps_own else here | numbers.stated(self._leaned_on)
         return all(ways & given for ways in claimed)
+
+
+def _may_count(text: str, written: list[str]) -> bool:
+    return bool(_HAS_DIGIT(text)) or not numbers.COUNTING_WORDS.isdisjoint(written)

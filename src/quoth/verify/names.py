@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Set
-from os.path import commonprefix
 
-from quoth.verify.words import ENGLISH, FOREIGN, FRAMING, WORD, is_english, plain, stem
+from quoth.verify.words import ENGLISH, FOREIGN, FRAMING, WORD, is_english, plain, share_root, stem
 
 _DEMONYM = re.compile(r"(?<=...)(?:ians?|ans?|ese|ish)$")
+_CALENDAR = re.compile(r"[a-z]{3,6}day|(?:jan|febr)uary|march|april|august|(?:sept|nov|dec)ember|october")
 _CAPITALISED_RUN = re.compile(r"\b[A-Z][a-z]++(?: [A-Z][a-z]++){1,4}")
 # German capitalises every noun, and these words come before nouns far more often than before names.
 _BEFORE_GERMAN_NOUN = re.compile(r"(?:d(?:er|ie|as|en|em|es)|(?:k|s)?ein(?:e[mnrs]?)?|ihr(?:e[mnrs]?)?|als|zum|zur|im)")
@@ -19,7 +19,7 @@ def strangers(text: str, known: Set[str]) -> list[str]:
     return [
         word
         for word in WORD.findall(text)
-        if word[0].isupper() and (key := plain(word)) not in known and key not in _NOT_NAMES
+        if (word[0].isupper() or word[1:2].isupper()) and (key := plain(word)) not in known and key not in _NOT_NAMES
     ]
 
 
@@ -28,10 +28,12 @@ def is_variant(name: str, text: str, known: Set[str]) -> bool:
     key = plain(name)
     if key + "s" in known or key.removesuffix("s") in known or _is_spelled_out(name, text, known):
         return True
+    if _CALENDAR.fullmatch(key) and not known.isdisjoint((key[:3], key[:4], key[:5])):
+        return True
     if _opens_sentence(name, text) and (stem(key) in FRAMING or _is_inflection(key, known)):
         return True
     if not is_english(text):
-        return _is_german_noun(name, text) or any(_share_root(key, word) for word in known)
+        return _is_german_noun(name, text) or any(share_root(key, word) for word in known)
     root = _DEMONYM.sub("", key)
     if root != key and any(word.startswith(root) and len(word) - len(root) <= 2 for word in known):
         return True
@@ -60,11 +62,3 @@ def _is_german_noun(name: str, text: str) -> bool:
     before = text[: text.find(name)].lower().split()
     is_german = not _GERMAN.isdisjoint(text.split())
     return is_german and bool(before) and bool(_BEFORE_GERMAN_NOUN.fullmatch(before[-1]))
-
-
-def _share_root(one: str, other: str) -> bool:
-    """Names take endings in many languages: "Warszawa" and "Warszawie", "Helsinki" and "Helsingissä"."""
-    if one[:3] != other[:3]:
-        return False
-    shared = len(commonprefix([one, other]))  # noqa: RUF071
-    return shared >= max(3, min(len(one), len(other)) - 2) and max(len(one), len(other)) - shared <= 5

@@ -15,9 +15,10 @@ _DENIES = (
 # After these, a faithful restatement may or may not need a "not": "I sold my car", "I'm allergic to nuts".
 _ENDS = (
     r"stop(?:s|ped)?|quits?|left|leav(?:es?|ing)|sold|lost|used to|former(?:ly)?|ex|g[ai]ve[ns]? up|dropp?(?:ed|ing)?"
-    r"|allerg\w{1,4}|intoleran\w{1,2}|instead|rather than|against|free|from|off|out|over|cancell?ed|broke|ended|done"
+    r"|allerg\w{1,4}|intoleran\w{1,2}|instead|rather than|against|free|off|out|over|cancell?ed|broke|ended|done"
     r"|divorced|retired|died|passed away|skip|hardly|barely|rarely|lacks?|only|except|un[a-z]{4,12}|[a-z]{3,12}less"
     r"|forbid\w{0,4}|banned|prohibit\w{0,3}|fail(?:s|ed)|forg[eo]ts?|yet to|opposes?|disagrees?|previously|bad|afraid"
+    r"|(?:mov|switch|chang|migrat|resign|away)\w{0,3} from"
 )
 _IDIOMS = re.compile(
     r"\b(?:can(?:['’]?t|not) (?:wait|believe|get enough|stop|help|(?:live|function|do|go|start)(?: \w+){0,3} without)"
@@ -31,6 +32,7 @@ _FOREIGN_DENIAL = re.compile(
     r"|не|нет|ні|никогда|без|δεν|όχι|לא|אין|لا|ليس|لست|لم|لن)\b"
     r"|नहीं|ไม่|不(?![错过少久仅])|[没沒]|ない|なかった|ません|않|없|못|\b안 "
 )
+_CEASED = re.compile(r"\b(?:(?:quit|stopped|g[ai]ven? up) (\w+ing)|(?:i|we|he|she|they) used to (\w+))\b")
 _PORTUGUESE = re.compile(r"\b(?:eu|em|meu|minha|uma?|sou|mor[oa]|trabalh[oa]|é)\b")
 _DENIAL = re.compile(rf"\b(?:{_DENIES})\b")
 _ENDING = re.compile(rf"\b(?:{_ENDS})\b")
@@ -47,6 +49,7 @@ _YES = re.compile(r"\W*(?:yes|yeah|yep|yup|sure|absolutely|definitely|of course)
 class _Reading:
     affirmed: set[str] = field(default_factory=set)
     unsure: set[str] = field(default_factory=set)
+    endings: set[str] = field(default_factory=set)
     denials: list[list[str]] = field(default_factory=list)
 
     @property
@@ -57,6 +60,8 @@ class _Reading:
 def contradicts(content: str, sentence: str, question: str) -> bool:
     """`sentence` holds the quote, and `question` is what it answers or leans on, if anything."""
     content, sentence, question = content.lower(), sentence.lower(), question.lower()
+    if _revives(content, sentence):
+        return True
     if not (_may_deny(content) or _may_deny(sentence)):
         return False
     if not (is_english(sentence) and is_english(content)):
@@ -81,7 +86,18 @@ def opposes(one: str, other: str) -> bool:
 
 
 def _affirms_denied(written: _Reading, said: _Reading) -> bool:
-    return bool(written.affirmed & (said.denied - said.affirmed - said.unsure - written.denied))
+    clashes = (written.affirmed | written.endings) & (said.denied - said.affirmed - said.unsure - written.denied)
+    if written.affirmed & said.affirmed:  # "I don't live in Paris, I'm in Rome" denies Paris, and not living
+        clashes -= {denial[0] for denial in said.denials if len(denial) > 1}
+    return bool(clashes)
+
+
+def _revives(content: str, sentence: str) -> bool:
+    """Whether "I quit smoking" has become "smokes"."""
+    ceased = {stem(plain(verb or other)) for verb, other in _CEASED.findall(sentence)}
+    if not ceased or _ENDING.search(content) or _DENIAL.search(content) or " now" in sentence:
+        return False
+    return any(word.endswith("s") and stem(word) in ceased for word in split(content))
 
 
 def _may_deny(text: str) -> bool:
@@ -109,6 +125,7 @@ def _read(text: str) -> _Reading:
             denial, unsure = None, True
         elif denial is None and (_ENDING.fullmatch(token) or _ENDING.fullmatch(f"{before} {token}")):
             unsure = True
+            reading.endings.add(stem(word))
         elif word not in ENGLISH and denial is not None:
             denial.append(stem(word))
         elif word not in ENGLISH:
@@ -130,6 +147,8 @@ def _add_question(said: _Reading, answer: str, question: str) -> None:
 
 
 def _is_groundless(denial: list[str], said: _Reading, has_ground: bool) -> bool:
+    if denial and denial[0] in said.endings - said.denied:  # "not allergic" from "allergic"
+        return True
     shared = set(denial) & (said.affirmed | said.unsure | said.denied)
     telling = shared - FRAMING or shared
     return telling <= said.affirmed - said.unsure - said.denied if telling else not has_ground

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
-from quoth.verify.words import split
+from quoth.verify.words import SMALL, split, stem
 
 _DIGITS = re.compile(
     r"(\d{1,30}(?:[.,]\d{1,30}){0,6})( ?(?:[kK]|[mM]|bn|thousand|million|billion|grand|万|千)(?![a-z]))?"
 )
+_LIST = re.compile(r"(?:\d{1,2},){2,}\d{1,2}")
 _CLOCK = re.compile(r"(?<!\d)(\d{1,2})(?:[:.h](\d\d))? ?([ap]\.?m\b)?", re.IGNORECASE)
 _HAN = re.compile("[零一二两兩三四五六七八九十百千万]{1,12}")
 _HAN_DIGITS = dict(zip("零一二两兩三四五六七八九", (0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
@@ -42,12 +43,12 @@ _IMPLIED = (
     | dict.fromkeys(("twice", "both", "couple", "pair", "twins", "fortnight", "double"), 2.0)
     | {"half": 0.5, "triplets": 3.0, "decade": 10.0, "dozen": 12.0, "noon": 12.0, "midnight": 12.0}
 )
-# "One" and the ordinals are as often not numbers at all.
-COUNTING_WORDS = frozenset(_CARDINALS) - {"one"}
+COUNTING_WORDS = frozenset([*_CARDINALS, "hundred", "thousand", "million", "billion"])
 
 
 def claimed(text: str) -> list[set[float]]:
     """Each number that a text asserts, as the set of ways to read it: "1.500" is one and a half, or 1,500."""
+    # "One" and the ordinals are as often not numbers at all.
     spelled = [{value} for value in _spelled(split(text), _CARDINALS) if value != 1]
     return [_readings(match) for match in _DIGITS.finditer(_ascii_digits(text))] + spelled
 
@@ -58,11 +59,32 @@ def stated(text: str) -> set[float]:
     values = {*_spelled(words, _CARDINALS | _ORDINALS), *map(_han, _HAN.findall(text))}
     values.update(table[word] for table in (_CARDINALS, _IMPLIED) for word in words if word in table)
     for match in _DIGITS.finditer(text):
-        values |= _readings(match) | {float(part) for part in match[1].split(",") if part.isdigit()}
+        values |= _readings(match)
+        if _LIST.fullmatch(match[1]):
+            values.update(map(float, match[1].split(",")))
     for hour, minutes, half in _CLOCK.findall(text):
         if minutes or half:
             values |= {int(hour) % 12, int(hour) % 12 + 12, int(minutes or 0)}
     return values
+
+
+def miscounts(written: list[str], said: list[str]) -> bool:
+    """Whether something is counted in both, but differently: "3 cats" from "2 cats and 3 dogs"."""
+    given = _counts(said)
+    return any(thing in given and values.isdisjoint(given[thing]) for thing, values in _counts(written).items())
+
+
+def _counts(words: list[str]) -> dict[str, set[float]]:
+    """Each thing that follows a number of one word."""
+    counts: dict[str, set[float]] = {}
+    for before, word, thing in zip(["", *words], words, words[1:], strict=False):
+        if _is_numeral(word) and not (_is_numeral(before) or _is_numeral(thing) or thing in SMALL):
+            counts.setdefault(stem(thing), set()).add(float(word) if word.isdecimal() else _CARDINALS.get(word, -1))
+    return counts
+
+
+def _is_numeral(word: str) -> bool:
+    return word.isdecimal() or word in COUNTING_WORDS
 
 
 def _ascii_digits(text: str) -> str:

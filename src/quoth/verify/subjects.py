@@ -43,7 +43,7 @@ def is_misattributed(candidate: Candidate, subject: str, grounds: Grounds) -> bo
     if candidate.item or candidate.support:  # an exchange can give one person's words to another: "I need X." "On it."
         return False
     lead = grounds.conversation.speaker_pattern.match(candidate.content)
-    for other in {subject, lead[0] if lead else speaker} & grounds.conversation.speakers - {speaker}:
+    for other in {subject, lead[1] if lead else speaker} & grounds.conversation.speakers - {speaker}:
         if _ONLY_SELF.match(quote) and speaker not in candidate.content and not {*split(other)} & {*source.words}:
             return True
     relative = _RELATIVE.match(grounds.sentence)

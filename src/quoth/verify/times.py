@@ -9,10 +9,12 @@ from quoth.verify.quotes import Source
 from quoth.verify.words import is_english
 
 MAX_WHEN = 120
+MAX_TEXT = 4000  # of a longer quote, only this much is read for dates
 
 
 def resolve(when: str | None, source: Source, start: int, end: int, *, is_due: bool = False) -> DateMention | None:
     """The date that `when` names if the turn bears it out, else the first date in the quote."""
+    end = min(end, start + MAX_TEXT)
     if when and (named := _named(when[:MAX_WHEN], source, start, end, is_due)):
         return named
     if not mentions_time(source.text[start:end]):
@@ -42,11 +44,17 @@ def without_resolved_dates(content: str, texts: list[tuple[str, datetime | None]
     ]
     for mention in said:
         content = content.replace(mention.phrase, " ")
-    spans = [(mention.first, mention.last) for mention in said] + [(at.date(), at.date()) for _, at in texts if at]
+    days = {at.date() for _, at in texts if at}
     for written in reversed(find_dates(content, texts[0][1])):
-        if any(written.first <= last and first <= written.last for first, last in spans):
+        if (written.grain == "day" and written.first in days) or any(_follows(written, each) for each in said):
             content = f"{content[: written.start]} {content[written.end :]}"
     return content
+
+
+def _follows(written: DateMention, said: DateMention) -> bool:
+    """A date may be given more loosely than it was said, but not more exactly."""
+    overlaps = written.first <= said.last and said.first <= written.last
+    return overlaps and written.last - written.first >= said.last - said.first
 
 
 def _named(when: str, source: Source, start: int, end: int, is_due: bool) -> DateMention | None:

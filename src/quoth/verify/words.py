@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = f"[^\\W_{UNSPACED}]"
@@ -11,7 +12,14 @@ _PART = f"(?:{_LETTER}|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u09
 WORD = re.compile(f"{_PART}++(?:['’]{_LETTER}++)?|[{UNSPACED}]++")
 _ASCII_WORD = re.compile(r"[a-z0-9]++(?:'[a-z0-9]++)?")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
-_ENDING = re.compile(r"(?<=...)(?:ations?|ments?|ings?|ie[sd]|ers?|ed|es|ly|[sey])$")
+_ENDING = re.compile(r"(?<=...)[eiy]?(?:ation|ment|ing|er|ed|ly|e)?s?$")
+_OTHER_FORMS = dict(
+    pair.split(":")
+    for pair in """kid:child kids:child children:child mum:mother mom:mother dad:father puppy:dog kitten:cat wives:wife
+    ran:run bought:buy taught:teach ate:eat drank:drink drove:drive flew:fly grew:grow met:meet sold:sell paid:pay
+    spoke:speak wrote:write built:build chose:choose choice:choose sent:send swam:swim went:go goes:go took:take
+    made:make got:get uses:use used:use using:use decision:decide thought:think""".split()
+)
 
 ENGLISH = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can could did do
@@ -28,12 +36,12 @@ FOREIGN = frozenset(
     sono ho mio mia non nel eu um uma em meu minha sou nao da na os het een ik mijn niet van jeg og er har ikke jag och
     att inte min jest nie sie mam ve bir ben saya dan yang tidak""".split()
 )
-_SMALL = ENGLISH | FOREIGN
+SMALL = ENGLISH | FOREIGN
 _SHARED = frozenset("a am an as do her in me no on so was will".split())  # small words of other languages too
 # Words that frame a statement and say nothing of its matter: sharing one with a quote proves nothing.
 _FRAMING = """like love enjoy prefer hate dislike want plan use live work go get make take think believe know say said
     name call own need try feel decide agree favourite favorite user assistant speaker team someone everyone people
-    thing going action decision question open task position topic meeting""".split()
+    thing going age occupation preference goal action decision question open task position topic meeting""".split()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -49,7 +57,7 @@ def plain(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """A key that the forms of a plain word share. It is cut short, which also serves other languages' endings."""
-    root = _ENDING.sub("", word)
+    root = _ENDING.sub("", _OTHER_FORMS.get(word, word), count=1)
     if len(root) > 3 and root[-1] == root[-2]:
         root = root[:-1]
     return root[:5]
@@ -73,11 +81,23 @@ def split(text: str) -> list[str]:
 
 def stems(words: list[str]) -> set[str]:
     """The stems of the words that carry meaning."""
-    return {stem(word) for word in words if word not in _SMALL}
+    return {stem(word) for word in words if word not in SMALL}
+
+
+def leaning(text: str) -> int:
+    """English small words, less those of other languages and words in other alphabets. Names count for neither."""
+    words = [word.casefold() for word in WORD.findall(text) if not word.istitle() or plain(word) in SMALL]
+    foreign = sum(word in FOREIGN or not word.replace("’", "").isascii() for word in words)
+    return sum(plain(word) in ENGLISH and word not in _SHARED for word in words) - foreign
+
+
+def share_root(one: str, other: str) -> bool:
+    """For languages whose endings `stem` does not know: "Warszawa" and "Warszawie", "fumo" and "fuma"."""
+    if one[:3] != other[:3]:
+        return False
+    shared = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    return shared >= max(3, min(len(one), len(other)) - 2) and max(len(one), len(other)) - shared <= 5
 
 
 def is_english(text: str) -> bool:
-    """False only on evidence: more of other languages' small words, or of other alphabets, than of English ones."""
-    words = [word.casefold() for word in WORD.findall(text) if not word.istitle() or plain(word) in _SMALL]
-    foreign = sum(word in FOREIGN or not word.replace("’", "").isascii() for word in words)
-    return foreign <= sum(plain(word) in ENGLISH and word not in _SHARED for word in words)
+    return leaning(text) >= 0
