@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from quoth import arguments
 from quoth.errors import InputError, NotFoundError
@@ -13,7 +13,11 @@ from quoth.records.times import When, micros, now_micros, parse_time
 from quoth.runtime import Runtime
 from quoth.settings import Settings
 from quoth.space import Space
-from quoth.storage import jobs, sessions, spaces, totals
+from quoth.storage import facts, jobs, sessions, spaces, tokens, totals
+from quoth.tokens import READ, WRITE, NewToken, Scope, Token
+
+if TYPE_CHECKING:
+    from quoth.access.store import GrantedStore
 
 DEFAULT_ORG = "default"
 
@@ -152,3 +156,39 @@ class Store:
             again.queue_encoding(self._runtime.db, row)
         self._runtime.encoder.adopt()
         return self.work()
+
+    def create_token(
+        self,
+        *,
+        org: str = DEFAULT_ORG,
+        scopes: Iterable[Scope] = (READ, WRITE),
+        spaces: Iterable[str] | None = None,
+        listener: str | None = None,
+        name: str | None = None,
+    ) -> NewToken:
+        """A token for the service. Only its digest is stored, so its `secret` cannot be shown again."""
+        from quoth.access import keys
+
+        return keys.create(self._runtime.db, org, scopes, spaces, listener, name)
+
+    def tokens(self, *, org: str | None = None) -> list[Token]:
+        """Oldest first, revoked ones included."""
+        with self._runtime.db.read() as conn:
+            return tokens.listed(conn, org)
+
+    def revoke_token(self, id: str, *, org: str | None = None) -> Token:
+        from quoth.access import keys
+
+        return keys.revoke(self._runtime.db, id, org)
+
+    def with_token(self, secret: str) -> "GrantedStore":
+        """This store as the token's holder may use it."""
+        from quoth.access import keys
+        from quoth.access.store import GrantedStore
+
+        return GrantedStore(self._runtime, keys.check(self._runtime.db, secret))
+
+    def ping(self) -> None:
+        """Raise `StoreError` unless the database answers."""
+        with self._runtime.db.read() as conn:
+            facts.get(conn, facts.ENCODER)

@@ -1,0 +1,26 @@
+"""From a request's bearer token to the store as that token may use it."""
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection
+
+from quoth.access.store import GrantedStore
+from quoth.errors import AccessError
+from quoth.store import Store
+from quoth.wire import UnauthenticatedError
+
+
+def bearer(request: HTTPConnection) -> str:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not secret.strip():
+        raise UnauthenticatedError("send a token as `Authorization: Bearer ...`; `quoth token create` makes one")
+    return secret.strip()
+
+
+async def authenticate(store: Store, request: HTTPConnection) -> GrantedStore:
+    secret = bearer(request)
+    try:
+        granted = await run_in_threadpool(store.with_token, secret)
+    except AccessError as error:
+        raise UnauthenticatedError(str(error)) from None
+    request.state.grant = granted.grant  # for the log and the metrics
+    return granted

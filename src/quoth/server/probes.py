@@ -1,0 +1,56 @@
+"""The routes that operators and their tools call."""
+
+import hmac
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.concurrency import run_in_threadpool
+
+from quoth.errors import StoreError, StoreUnavailableError
+from quoth.server.auth import authenticate, bearer
+from quoth.server.routing import needs
+from quoth.tokens import ADMIN
+from quoth.wire import Failure
+
+router = APIRouter(tags=["operations"], generate_unique_id_function=lambda route: route.name)
+
+
+@dataclass(frozen=True)
+class Health:
+    status: str
+
+
+@router.get("/healthz")
+async def health() -> Health:
+    """The process is alive."""
+    return Health("ok")
+
+
+@router.get("/readyz", responses={503: {"model": Failure}})
+def readiness(request: Request) -> Health:
+    """The database answers."""
+    try:
+        request.app.state.store.ping()
+    except StoreError as error:
+        raise StoreUnavailableError(str(error)) from None
+    return Health("ok")
+
+
+@router.get(
+    "/metrics",
+    response_class=PlainTextResponse,
+    openapi_extra=needs(ADMIN),
+    responses={status: {"description": "As under /v1.", "content": {"application/json": {}}} for status in (401, 403)},
+)
+async def metrics(request: Request) -> PlainTextResponse:
+    """Prometheus metrics: of its own org for an `admin` token, and of the whole store for `QUOTH_METRICS_TOKEN`."""
+    state = request.app.state
+    store, org = state.store, None
+    if not (state.metrics_token and hmac.compare_digest(bearer(request).encode(), state.metrics_token.encode())):
+        store = await authenticate(store, request)
+        store.grant.require(ADMIN)
+        org = store.grant.org
+    status = await run_in_threadpool(store.status)
+    return PlainTextResponse(state.metrics.render(org, status), media_type=CONTENT_TYPE_LATEST)

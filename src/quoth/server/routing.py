@@ -1,0 +1,87 @@
+"""The routes under /v1. Each checks the token and its scope before it reads a byte of the body."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+
+from quoth.access.store import GrantedStore
+from quoth.server.auth import authenticate
+from quoth.tokens import Scope
+from quoth.wire import MAX_DEPTH, Failure
+
+SECURITY_SCHEME = "token"
+_FAILURES = {
+    400: "The body is not JSON, or is nested too deeply.",
+    401: "There is no token, or it is unknown or revoked.",
+    403: "The token does not allow this call.",
+    404: "There is no such thing, as far as this token can see.",
+    413: "The input is past a stated limit.",
+    422: "A field is not valid.",
+    503: "The database or the encoder is out of reach. Repeat the call after `Retry-After` seconds.",
+}
+
+
+class _JsonRequest(Request):
+    async def json(self) -> Any:
+        body = await self.body()
+        try:
+            value = json.loads(body)
+            too_deep = body.count(b"[") + body.count(b"{") > MAX_DEPTH and _is_too_deep(value)
+        except RecursionError:
+            too_deep = True
+        except ValueError:
+            raise HTTPException(400, "the body is not valid JSON") from None
+        if too_deep:
+            raise HTTPException(400, f"the body is nested more than {MAX_DEPTH} deep")
+        return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        nested = [each for each in level if isinstance(each, dict | list)]
+        level = [inner for each in nested for inner in (each.values() if isinstance(each, dict) else each)]
+    return bool(nested)
+
+
+class GuardedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        # Read from the route's OpenAPI entry, so that what is documented is what is enforced.
+        scopes = [scope for way in (self.openapi_extra or {})["security"] for scope in way[SECURITY_SCHEME]]
+
+        async def guarded(request: Request) -> Response:
+            request.state.store = await authenticate(request.app.state.store, request)
+            request.state.store.grant.require(*scopes)
+            return await handle(_JsonRequest(request.scope, request.receive))
+
+        return guarded
+
+
+def new_router(tag: str) -> APIRouter:
+    responses: dict[int | str, dict[str, Any]] = {
+        status: {"model": Failure, "description": text} for status, text in _FAILURES.items()
+    }
+    return APIRouter(
+        prefix="/v1",
+        tags=[tag],
+        route_class=GuardedRoute,
+        responses=responses,
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def needs(*any_of: Scope) -> dict[str, Any]:
+    """A route's `openapi_extra`."""
+    return {"security": [{SECURITY_SCHEME: [scope]} for scope in any_of]}
+
+
+async def _granted(request: Request) -> GrantedStore:
+    store: GrantedStore = request.state.store
+    return store
+
+
+Granted = Annotated[GrantedStore, Depends(_granted)]
