@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import quoth
-from quoth.cli import fixing, jobs, meetings, names, reading, transfer, writing
+from quoth.cli import fixing, ingest, jobs, meetings, names, reading, transfer, writing
 
 # Plain help, because rendering it with Rich would double the time it takes.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -27,6 +27,7 @@ def quoth_command(
 
 
 for command in (
+    ingest.ingest,
     writing.add,
     writing.remember,
     writing.end,
