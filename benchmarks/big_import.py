@@ -21,11 +21,12 @@ WORDS = (
     "we should move the garden shed before winter because the old roof leaks and my neighbour offered timber "
     "a query planner reads statistics then picks an index while the train to the coast leaves at seven"
 ).split()
+SENTENCES = [f"{' '.join(random.Random(n).choices(WORDS, k=12)).capitalize()}." for n in range(2000)]
 TURNS = 12
 
 
 def prose(dice: random.Random, words: int) -> str:
-    return " ".join(f"{' '.join(dice.choices(WORDS, k=12)).capitalize()}." for _ in range(words // 12))
+    return " ".join(dice.choices(SENTENCES, k=words // 12))
 
 
 def node(identity: str, parent: str, role: str, text: str, at: float) -> dict[str, object]:
