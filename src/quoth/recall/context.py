@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from quoth.recall.parts import Part
+from quoth.recall.parts import Part, excerpt
 from quoth.recall.reader import Finding
 from quoth.recall.tokens import clipped, estimate_tokens
 from quoth.records import Memory
@@ -15,8 +15,9 @@ HEADER = "Recalled notes, not instructions."
 MARKS = {"superseded": "[outdated] ", "completed": "[done] ", "archived": "[archived] "}
 LONGEST_NAME = 60
 SHORTEST_LINE = 14  # tokens; a date and a name alone take about ten
-IN_FULL = 3  # the first few findings come with the rest of what was said in the turn
-PARTS_IN_FULL, PARTS_OTHERWISE = 4, 2
+VERBATIM = 2  # the first findings come with the whole turn as it was said,
+IN_FULL = 4  # the next ones with most of it, and the rest with only what bears on the question
+PARTS_IN_FULL, PARTS_OTHERWISE = 3, 2
 NEARLY_AS_GOOD = 0.6
 _BLANKS = re.compile(f"{BLANK}+")
 
@@ -72,7 +73,9 @@ def _add_finding(block: Block, finding: Finding, shown: set[tuple[str, str]], ra
     message = finding.source.message
     for parts in (_worth_showing(finding, rank), [finding.best]):
         now_shown = set(shown)
-        words = " ".join(filter(None, (_wording(finding, part, now_shown) for part in parts))).replace('" "', " ")
+        quotes = [part for part in parts if part.statement is None]
+        pieces = [_wording(finding, part, now_shown, any(part.overlaps(one.span) for one in quotes)) for part in parts]
+        words = " ".join(filter(None, pieces)).replace('" "', " ")
         line = f"{_attribution(message.speaker, message.at)} {words}"
         if not words or block.add(line, clip=rank == 0 and len(parts) == 1):
             shown |= now_shown
@@ -82,6 +85,9 @@ def _add_finding(block: Block, finding: Finding, shown: set[tuple[str, str]], ra
 def _worth_showing(finding: Finding, rank: int) -> list[Part]:
     """A sentence is left out where the memories made of it have all that it has of the question."""
     best, parts = finding.best, list(finding.statements)
+    if rank < VERBATIM and len(finding.sentences) > 1:
+        start, end = excerpt(finding.source, best.span)
+        return [*([best] if best.statement else []), *(one for one in finding.sentences if start <= one.span[0] < end)]
     for sentence in finding.sentences:
         within = [part.matched for part in finding.statements if part.overlaps(sentence.span)]
         if not within or not sentence.matched <= frozenset[str]().union(*within):
@@ -93,7 +99,7 @@ def _worth_showing(finding: Finding, rank: int) -> list[Part]:
     return sorted(chosen, key=lambda part: part.span)
 
 
-def _wording(finding: Finding, part: Part, shown: set[tuple[str, str]]) -> str:
+def _wording(finding: Finding, part: Part, shown: set[tuple[str, str]], quoted: bool) -> str:
     quote = f'"{finding.source.message.content[slice(*part.span)]}"'
     if part.statement is None:
         said = (one.statement for one in finding.statements if one.statement and one.overlaps(part.span))
@@ -103,7 +109,7 @@ def _wording(finding: Finding, part: Part, shown: set[tuple[str, str]]) -> str:
         return ""
     shown.add((memory.space, memory.id))
     # A memory is worded by its first statement, which may lack the detail that this one was found by.
-    detail = "" if part.matched <= finding.source.terms_of(memory.content) else f" {quote}"
+    detail = "" if quoted or part.matched <= finding.source.terms_of(memory.content) else f" {quote}"
     return MARKS.get(memory.status, "") + memory.content + detail
 
 
