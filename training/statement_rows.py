@@ -27,6 +27,7 @@ class Example:
     share: float = 1.0
     kinds: tuple[str, str, str] | None = None
     weight: float = 1.0
+    public: bool = False
 
 
 def written_examples() -> Iterator[Example]:

@@ -1,5 +1,6 @@
 """Joining a short reply to what it answers: "Porto." after "Which city do you live in?" says "I live in Porto"."""
 
+import re
 from dataclasses import replace
 
 from quoth.extract.local import fillers, verbs
@@ -28,6 +29,10 @@ _EVASIONS = frozenset(
     hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much continue bye cool nice wow""".split()
 )
 _COMMON = FUNCTION_WORDS | NUMBERS | {"next", "last", "yesterday", "tomorrow"}
+_LEAD_IN = re.compile(
+    r"(?:(?:probably|definitely|mostly|mainly|i would (?:have to )?say|i think|i guess|mine is|(?:it|that|she|he) is"
+    r"|(?:it|that) (?:would|has to|would have to) be) )+"
+)
 _DONE = frozenset("done finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
 _DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
 _PLACE_PREPOSITIONS = {
@@ -54,7 +59,10 @@ _ASKS_FOR_NAME = (
 def answered(question: Clause, reply: Tokens) -> Tokens:
     """The statement that a reply makes, or nothing if it is no short answer to the question."""
     asked, said = question.words, words_of(reply)
-    if "?" in said or not said:
+    if said[-1:] == ["?"]:  # "Jazz, what about you?"
+        end = fillers.drop_closing(said, 0, len(said))
+        reply = reply[:end] if not SECOND_PERSON.isdisjoint(said[end:]) else []
+    if not reply:
         return []
     if asked[0] in verbs.AUXILIARIES and "or" not in asked:
         return _yes_or_no(question.tokens, reply)
@@ -77,10 +85,8 @@ def _fragment(reply: Tokens) -> Tokens:
     """The reply's words if they are no clause of their own."""
     words = words_of(reply)
     start, _ = fillers.skip_opening(words, 0)
-    if words[start : start + 2] in (["it", "is"], ["that", "is"], ["she", "is"], ["he", "is"]):
-        start += 2
-    elif words[start : start + 3] == ["that", "would", "be"]:
-        start += 3
+    if lead_in := _LEAD_IN.match(" ".join(words[start:])):
+        start += lead_in.group().count(" ")
     end = next(
         (n for n in range(start, len(words) - 1) if words[n] == "," and _is_afterthought(words[n + 1])), len(words)
     )

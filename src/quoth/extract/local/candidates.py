@@ -6,7 +6,7 @@ from quoth.extract.local import verbs
 from quoth.extract.local.attributes import key_and_value
 from quoth.extract.local.clauses import Clause
 from quoth.extract.local.heads import Judgement
-from quoth.extract.local.lexicon import FIRST_PERSON, SECOND_PERSON
+from quoth.extract.local.lexicon import FIRST_PERSON, FUNCTION_WORDS, PREPOSITIONS, SECOND_PERSON
 from quoth.extract.local.reading import Statement
 from quoth.extract.local.rewrite import Voice
 from quoth.extract.local.subjects import subject_of
@@ -18,7 +18,9 @@ from quoth.records.extraction import Candidate, Turn
 HEDGED = 0.75  # what "I think" leaves of a statement's confidence
 
 _AT_WORK = frozenset("project tool team work_done".split())
-_STRESS = frozenset("actually definitely absolutely totally honestly basically literally personally really".split())
+_STRESS = frozenset(
+    "actually definitely absolutely totally honestly basically literally personally really certainly truly obviously".split()
+)
 _LASTING = frozenset("allergy origin birthday".split())
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "position": "preference", "event": "episodic"}
 _LABEL_OF_ATTRIBUTE: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
@@ -63,6 +65,22 @@ def _worded(clause: Clause) -> Tokens:
 
 def _only_stresses(words: list[str], index: int) -> bool:
     before, word, after = words[index - 1], words[index], words[index + 1]
+    if word == "got":
+        return before == "have" and after not in ("to", "into", "married", "back", "better")
+    if word in ("pretty", "quite", "super", "so", "very"):
+        return before in ("am", "is", "are", "was", "were", "been", "get") and after not in FUNCTION_WORDS | {
+            "",
+            "much",
+        }
+    if word == "just":  # with a past verb, it tells the time
+        return before in ("i", "am") and not verbs.is_past(after) and after not in ("now", "about")
+    if word == "myself":
+        return (
+            after == ""
+            and before not in PREPOSITIONS
+            and index > 3
+            and words[1] in ("am", "have", "like", "love", "prefer")
+        )
     if word == "do":
         return before == "i" and (after in verbs.STATIVE or after in ("have", "own", "play", "work", "live"))
     return (word in _STRESS and before not in ("not", "a", "an")) or (word == "guys" and before == "you")

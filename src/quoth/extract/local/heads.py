@@ -10,11 +10,15 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from typing import Literal
+
 import numpy as np
 
 from quoth.extract.local import lexicon, verbs
 from quoth.extract.local.tokens import Token
 from quoth.records.extraction import Vector
+
+Talk = Literal["to_person", "to_assistant", "by_assistant"]  # each has its own idea of what is worth keeping
 
 WEIGHTS = Path(__file__).with_name("heads.npz")
 _SMALL_WORDS = lexicon.FUNCTION_WORDS | verbs.AUXILIARIES
@@ -98,7 +102,7 @@ class Heads:
         self._columns = {head: slice(names.index(head), names.index(head) + names.count(head)) for head in names}
 
     def judge(
-        self, tokens: Sequence[Token], role: str, vector: "Vector | None" = None, share: float = 1.0
+        self, tokens: Sequence[Token], talk: Talk, vector: "Vector | None" = None, share: float = 1.0
     ) -> Judgement:
         """The sentence's vector counts in proportion to the clause's `share` of the sentence."""
         rows = [self._rows[feature] for feature in features(tokens) if feature in self._rows]
@@ -107,7 +111,7 @@ class Heads:
         )
         if vector is not None:
             scores += share * (vector @ self._by_sentence + self._with_vector)
-        keep = scores[self._columns["assistant" if role == "assistant" else "person"]][0]
+        keep = scores[self._columns[talk]][0]
         best = (self._best(scores, head) for head in ("category", "durability", "attribute"))
         return Judgement(float(1 / (1 + np.exp(-keep))), *best)
 

@@ -16,9 +16,10 @@ from quoth.text.clean import BLANK
 MAX_JOINED = 45
 MAX_JOINT = 12  # characters between two clauses that may share a quote
 CLAUSES_BACK = 4
-EASED = 0.6  # what is left of the bar for a figure or a name in a message that has already told something
+EASED = 0.6  # what is left of the bar for a change, or for a figure or name in a message that has told something
 
 _DONE = Judgement(0.9, "event", "short_term", "work_done")
+_CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -64,6 +65,8 @@ class TurnReader:
 
     def _bar(self, clause: Clause) -> float:
         bar = self._setting.bar(clause)
+        if bar < EASED and not _CHANGE.isdisjoint(clause.words):
+            return bar * EASED  # a change that is missed leaves a stale fact standing
         detailed = any(token.is_name or token.word[-1].isdigit() for token in clause.tokens[1:])
         return bar * EASED if detailed and self._kept and bar < EASED else bar
 
@@ -72,9 +75,9 @@ class TurnReader:
             return None
         if sentence and self._vectors:
             share = (clause.end - clause.start) / (sentence.end - sentence.start)
-            judgement = self._heads.judge(clause.tokens, self._turn.role, sentence.vector, share)
+            judgement = self._heads.judge(clause.tokens, self._setting.talk, sentence.vector, share)
         else:
-            judgement = self._heads.judge(clause.tokens, self._turn.role)
+            judgement = self._heads.judge(clause.tokens, self._setting.talk)
         return judgement if judgement.worth >= bar else None
 
     def _is_statement(self, clause: Clause) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from quoth.extract.local.clauses import Clause, clauses_of
+from quoth.extract.local.heads import Talk
 from quoth.extract.local.lexicon import FIRST_PERSON
 from quoth.extract.local.rewrite import Voice
 from quoth.extract.local.tokens import tokenize
@@ -12,7 +13,7 @@ from quoth.records.extraction import Turn
 from quoth.text.sentences import sentence_spans
 
 # The least worth at which a clause is kept: first one in which its speaker figures, then any other.
-TO_A_PERSON = (0.25, 0.5)  # what people tell an assistant is often only there to frame a request
+TO_A_PERSON = (0.35, 0.7)  # what people tell an assistant is often only there to frame a request
 TO_AN_ASSISTANT = (0.45, 0.55)
 IN_A_LONG_MESSAGE = (0.5, 0.8)
 IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed
@@ -32,6 +33,9 @@ class Setting:
         self.turn, self.earlier = turn, earlier
         self._listener = next((before for _, before in earlier if before.speaker != turn.speaker), None)
         self.to_a_person = self._listener is not None and self._listener.role != "assistant"
+        self.talk: Talk = "to_person" if self.to_a_person else "to_assistant"
+        if turn.role == "assistant":
+            self.talk = "by_assistant"
         self._at_work = surface != "chat" or not self.to_a_person
 
     @property

@@ -1,11 +1,13 @@
 """Whom a statement is about."""
 
 from quoth.extract.local import verbs
-from quoth.extract.local.lexicon import BEINGS, FUNCTION_WORDS, TIME_WORDS
+from quoth.extract.local.lexicon import BEINGS, FUNCTION_WORDS, PETS, TIME_WORDS
 from quoth.extract.local.phrases import phrase_end
 from quoth.extract.local.tokens import Tokens, render, words_of
 
 _IMPERSONAL = frozenset("project tool style work_done favourite like dislike".split())
+_BONDS = frozenset("manager employer partner".split())
+_LOSS = frozenset({"died", "passed", "dead"})
 _INDEFINITE = frozenset("everyone everybody someone somebody nobody people everything nothing home work life".split())
 
 
@@ -27,8 +29,12 @@ def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None
     ):
         return None, 0
     feels = verb in ("likes", "loves", "hates", "prefers", "enjoys", "wants", "uses", "leads", "owns", "said")
-    if (words[end + 1 : end + 2] == ["my"] and verb == "is") or (attribute in _IMPERSONAL and not feels):
+    if (verb == "is" and not {"my", "home", "our"}.isdisjoint(words[end + 1 : end + 3])) or (
+        attribute in _IMPERSONAL and not feels
+    ):
         return None, 0
+    if attribute in _BONDS and not {"me", "my"}.isdisjoint(words[end:]) and not feels:
+        return None, 0  # "Greta took over as my manager"
     name = render(tokens[:end])
     return (None if name.casefold() == speaker.casefold() else name), end
 
@@ -39,6 +45,8 @@ def _relative(tokens: Tokens, words: list[str], speaker: str) -> tuple[str | Non
     being = next((n for n in range(end - 1, 0, -1) if words[n].removesuffix("'s") in BEINGS), None)
     if being is None or words[end : end + 2] in (["and", "i"], ["and", "me"]):
         return None, 0
+    if words[being] in PETS and not _LOSS.isdisjoint(words):
+        return None, 0  # it ends the speaker's having one
     owner = f"{speaker}'s {render(tokens[1 : being + 1]).removesuffix(chr(39) + 's')}"
     if words[being].endswith("'s"):
         return (None, 0) if words[being + 1 : being + 2] in (["name"], ["called"]) else (owner, being + 1)
