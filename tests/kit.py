@@ -3,11 +3,14 @@
 import json
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import urlsplit
+
+from quoth.extractors import Candidate, Extraction
 
 
 class Chat:
@@ -72,3 +75,24 @@ def run(*arguments, **options):
     """The installed command, as a process of its own."""
     command = [Path(sys.executable).with_name("quoth"), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+class Parrot:
+    """Keeps every turn as it is, after running `before`."""
+
+    def __init__(self, before=lambda window: None):
+        self.before, self.windows = before, []
+
+    def extract(self, window):
+        self.windows.append([turn.content for turn in window.turns])
+        self.before(window)
+        return Extraction(
+            memories=[Candidate(turn_index=n, quote=t.content, content=t.content) for n, t in enumerate(window.turns)]
+        )

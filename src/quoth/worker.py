@@ -3,18 +3,19 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from quoth.errors import StoreUnavailableError
 from quoth.intake import log as message_log
-from quoth.jobs.runner import Progress
+from quoth.jobs.runner import PAUSE_SECONDS, Progress
 from quoth.records import UpkeepReport, WorkReport
 from quoth.records.extraction import Summariser
 from quoth.records.times import SECOND, now_micros
 from quoth.runtime import Runtime
 from quoth.storage import facts, sessions, spaces
+from quoth.storage.postgres import PostgresDatabase
 
 POLL_SECONDS = 0.5
-PAUSE_SECONDS = 15
 log = logging.getLogger("quoth.worker")
 
 
@@ -22,17 +23,25 @@ def work(runtime: Runtime, *, watch: bool, stop: threading.Event, on_job: Callab
     progress = Progress(on_job=on_job, stop=stop)
     if not watch:
         _drain(runtime, progress)
-    while watch and not stop.is_set():
-        progress.paused.clear()
+    elif isinstance(runtime.db, PostgresDatabase):
+        from quoth.jobs.fleet import FleetWorker
+
+        chores, upkeep = partial(end_idle_sessions, runtime), partial(maintain_if_due, runtime)
+        FleetWorker(runtime.db, runtime.runner, progress, chores, upkeep).run()
+    else:
+        _watch(runtime, progress)
+    return progress.report()
+
+
+def _watch(runtime: Runtime, progress: Progress) -> None:
+    while not progress.stop.is_set():
+        progress.resume()
         try:
             _drain(runtime, progress)
             maintain_if_due(runtime)
         except StoreUnavailableError as error:
             log.warning("%s", error)
-        for reason in set(progress.paused.values()):
-            log.warning("jobs are waiting: %s", reason)
-        stop.wait(PAUSE_SECONDS if progress.paused else POLL_SECONDS)
-    return progress.report()
+        progress.stop.wait(PAUSE_SECONDS if progress.paused else POLL_SECONDS)
 
 
 def _drain(runtime: Runtime, progress: Progress) -> None:

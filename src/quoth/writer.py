@@ -160,8 +160,7 @@ class Writer:
         with self._writing(audience) as (tx, reader):
             if (erasure := self._erase(tx, reader, what, target)) is None:
                 return None
-            # Recorded with the erasure, so that the next upkeep finishes the scrub if this process cannot.
-            facts.put(tx.conn, facts.SCRUB_DUE, str(now_micros()))
+            facts.owe_scrub(tx.conn)
         self.runtime.drop_cache(tx.space.id)
         if scrub:
             self.runtime.scrub_if_due()

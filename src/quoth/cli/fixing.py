@@ -84,9 +84,8 @@ def forget(
     if as_json:
         output.print_json(erased)
     else:
-        output.say(
-            f"Erased {output.counted(erased.memories, 'memory')}, and text in {output.counted(erased.messages, 'message')}."
-        )
+        memories, messages = output.counted(erased.memories, "memory"), output.counted(erased.messages, "message")
+        output.say(f"Erased {memories}, and text in {messages}.")
 
 
 def trust(

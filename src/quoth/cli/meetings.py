@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import TYPE_CHECKING
 
 from quoth.cli import output
@@ -44,11 +45,15 @@ def _cited(evidence: list["Evidence"]) -> str:
     return f"  > “{_plain(first.quote)}” — {_plain(first.speaker)}{place}"
 
 
+def _due(deadline: date | None) -> str:
+    return f" (due {deadline})" if deadline else ""
+
+
 def _markdown(found: "Brief") -> Iterator[str]:
     sections = {
         "Decisions": [f"- {_plain(d.text)} ({d.confidence} confidence)\n{_cited(d.evidence)}" for d in found.decisions],
         "Action items": [
-            f"- **{_plain(a.owner)}**: {_plain(a.task)}{f' (due {a.deadline})' if a.deadline else ''}\n{_cited(a.evidence)}"
+            f"- **{_plain(a.owner)}**: {_plain(a.task)}{_due(a.deadline)}\n{_cited(a.evidence)}"
             for a in found.action_items
         ],
         "Unresolved": [

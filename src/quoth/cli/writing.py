@@ -156,9 +156,8 @@ def sync(
         output.print_json(report)
     else:
         items = ", ".join(f"{count} {bucket}" for bucket, count in report.items.items())
-        output.say(
-            f"{report.status}: {report.scalars_scanned:,} values read, {report.sensitive_skipped} sensitive skipped; {items or 'no items'}"
-        )
+        read = f"{report.scalars_scanned:,} values read, {report.sensitive_skipped} sensitive skipped"
+        output.say(f"{report.status}: {read}; {items or 'no items'}")
     if report.reason:
         output.note(f"quoth: {report.reason}")
     if report.status == "dead":

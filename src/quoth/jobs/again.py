@@ -21,9 +21,9 @@ def revive(db: Database, dead: Sequence[JobRow]) -> list[Lane]:
     """Queue them again, with their attempts so far. Returns their lanes, in the jobs' order."""
     lanes = []
     for job in dead:
-        with db.begin() as conn:
-            if jobs.move(conn, job, state="queued", reason=None, alone=False, due_at=0):
-                db.dispatch(conn, job.space_id, job.lane, 0)
+        with db.write(job.space_id) as tx:
+            if jobs.move(tx.conn, job, state="queued", reason=None, alone=False, due_at=0):
+                db.dispatch(tx.conn, job.space_id, job.lane, 0)
                 lanes.append((job.space_id, job.lane))
     return list(dict.fromkeys(lanes))
 

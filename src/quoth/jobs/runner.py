@@ -20,6 +20,7 @@ from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
 
 MAX_ATTEMPTS = 5
+PAUSE_SECONDS = 15
 log = logging.getLogger("quoth.jobs")
 
 Lane = tuple[int, int]
@@ -42,12 +43,25 @@ class Progress:
 
     on_job: Callable[[], object] | None = None
     stop: threading.Event = field(default_factory=threading.Event)
-    outcomes: list[str] = field(default_factory=list)
+    outcomes: Counter[str] = field(default_factory=Counter)
     paused: dict[str, str] = field(default_factory=dict)  # why each kind of job has to wait
+    _counting: threading.Lock = field(default_factory=threading.Lock)
+
+    def count(self, finished: JobRow | None) -> None:
+        if finished:
+            with self._counting:
+                self.outcomes[finished.state] += 1
+            if self.on_job:
+                self.on_job()
+
+    def resume(self) -> None:
+        """Let the jobs that had to wait try again."""
+        paused, self.paused = self.paused, {}
+        for reason in set(paused.values()):
+            log.warning("jobs are waiting: %s", reason)
 
     def report(self) -> WorkReport:
-        counts = Counter(self.outcomes)
-        paused = next(iter(self.paused.values()), None)
+        counts, paused = self.outcomes, next(iter(self.paused.values()), None)
         return WorkReport(ok=counts["ok"], skipped=counts["skipped"], dead=counts["dead"], paused=paused)
 
 
@@ -61,9 +75,9 @@ class Runner:
             # A job that was running in a crash goes alone, so that it cannot take others down with it again.
             for lane in self._lanes("running"):
                 self.run_lane(lane, progress, wait=False)
-            before = len(progress.outcomes)
+            before = progress.outcomes.total()
             held = self._run_lanes(self._lanes("queued"), progress)
-            if len(progress.outcomes) > before:
+            if progress.outcomes.total() > before:
                 continue
             if progress.paused or not (held := held or self._lanes("running")):
                 return
@@ -93,7 +107,7 @@ class Runner:
                     job = jobs.next_in(conn, *lane)
                 if job is None or job.kind in progress.paused:
                     break
-                if job.id > through if through else job.state == "queued" and job.due_at > now_micros():
+                if job.id > through if through else job.is_held(now_micros()):
                     break
                 if job.state == "running" and not alone:
                     break
@@ -129,7 +143,7 @@ class Runner:
                 jobs.move(conn, claimed, state="queued", attempts=job.attempts)
             raise
         else:
-            self._count(progress, finished)
+            progress.count(finished)
 
     def _attempt(self, handler: Handler, job: JobRow) -> JobRow | None:
         """None if the job was finished or removed by another meanwhile: then nothing of it lands."""
@@ -148,7 +162,6 @@ class Runner:
         if isinstance(error, StoreError):
             raise error
         progress.paused[job.kind] = str(error)
-        log.info("job %d waits: %s", job.id, error)
         with self.db.begin() as conn:
             jobs.move(conn, job, state="queued", attempts=attempts, reason=str(error))
 
@@ -156,13 +169,7 @@ class Runner:
         log.warning("job %d is dead: %s", job.id, reason)
         with self.db.begin() as conn:
             closed = jobs.move(conn, job, state="dead", reason=reason)
-        self._count(progress, closed)
-
-    def _count(self, progress: Progress, finished: JobRow | None) -> None:
-        if finished:
-            progress.outcomes.append(finished.state)
-            if progress.on_job:
-                progress.on_job()
+        progress.count(closed)
 
 
 def _origin(error: Exception) -> str:

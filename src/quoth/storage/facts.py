@@ -4,6 +4,7 @@ from importlib import import_module
 
 from sqlalchemy import Connection, delete, select
 
+from quoth.records.times import now_micros
 from quoth.storage.schema.log import store_facts
 
 ENCODER = "encoder"
@@ -20,6 +21,11 @@ def put(conn: Connection, name: str, value: str) -> None:
     conn.execute(
         command.values(name=name, value=value).on_conflict_do_update(index_elements=["name"], set_={"value": value})
     )
+
+
+def owe_scrub(conn: Connection) -> None:
+    """Recorded with an erasure, so that the next upkeep finishes the scrub if this process cannot."""
+    put(conn, SCRUB_DUE, str(now_micros()))
 
 
 def clear(conn: Connection, name: str, value: str | None = None) -> None:

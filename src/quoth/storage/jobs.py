@@ -33,6 +33,9 @@ class JobRow:
     updated_at: int
     counts: dict[str, Any] | None
 
+    def is_held(self, now: int) -> bool:
+        return self.state == "queued" and self.due_at > now
+
     @property
     def outcome(self) -> Outcome:
         outcomes: dict[str, Outcome] = {"ok": "ok", "skipped": "skipped", "dead": "dead"}

@@ -1,0 +1,117 @@
+"""A store in a PostgreSQL database, in a schema of its own."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from importlib.util import find_spec
+
+from sqlalchemy import BigInteger, Connection, bindparam, create_engine, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from quoth.errors import InputError, StoreError, StoreUnavailableError
+from quoth.records.times import now_micros
+from quoth.storage import versions
+from quoth.storage.database import ENGINE_OPTIONS, Database
+
+SCHEMA = "quoth"
+SETUP_LOCK = 0x71756F7468
+# Connection failures, rollbacks, exhausted resources and shutdowns: the same call can succeed later.
+PASSING_STATES = ("08", "40", "53", "57")
+
+_KEY = bindparam("key", type_=BigInteger)
+_LOCK, _TRY_LOCK = select(func.pg_advisory_lock(_KEY)), select(func.pg_try_advisory_lock(_KEY))
+_UNLOCK = select(func.pg_advisory_unlock(_KEY))
+
+
+class PostgresDatabase(Database):
+    def __init__(self, url: str) -> None:
+        if not all(map(find_spec, ("psycopg", "pgvector", "procrastinate"))):
+            raise StoreError("PostgreSQL needs the postgres extra: install Quoth with [postgres]")
+        import psycopg
+
+        self.conninfo = _conninfo(url.replace("postgresql+psycopg://", "postgresql://", 1))
+        self.engine = create_engine(
+            "postgresql+psycopg://",
+            creator=partial(psycopg.connect, self.conninfo, autocommit=True),
+            pool_size=16,
+            max_overflow=-1,
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            **ENGINE_OPTIONS,
+        )
+        try:
+            self._prepare()
+        except StoreError:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        with self.read() as conn:
+            if inspect(conn).has_table(versions.TABLE) and versions.is_current(conn):
+                return
+        from quoth.storage import dispatch
+
+        with self.begin() as conn:
+            conn.execute(select(func.pg_advisory_xact_lock(SETUP_LOCK)))
+            if not conn.exec_driver_sql("SELECT count(*) FROM pg_available_extensions WHERE name = 'vector'").scalar():
+                raise StoreError("this PostgreSQL server lacks the pgvector extension; install it there")
+            conn.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
+            if not inspect(conn).has_schema(SCHEMA):
+                conn.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
+            versions.bring_up_to_date(conn)
+            dispatch.create_queue(conn, SCHEMA)
+
+    def _start(self, conn: Connection, *, writing: bool) -> AbstractContextManager[object]:
+        conn.exec_driver_sql(f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writing else 'REPEATABLE READ READ ONLY'}")
+        return nullcontext()
+
+    def _explain(self, error: DBAPIError) -> StoreError:
+        import psycopg
+
+        cause = error.orig
+        state = getattr(cause, "sqlstate", None) or ""
+        # Only these kinds of message are passed on, because the others can quote a row.
+        said = " ".join(str(cause).partition("\n")[0].split())
+        if state.startswith(PASSING_STATES) or (not state and isinstance(cause, psycopg.OperationalError)):
+            return StoreUnavailableError(f"PostgreSQL is not available: {said}")
+        if isinstance(cause, psycopg.errors.InsufficientPrivilege | psycopg.errors.ReadOnlySqlTransaction):
+            return StoreError(f"PostgreSQL refused: {said}")
+        return StoreError(f"PostgreSQL failed with {type(cause).__name__} {state}")
+
+    @contextmanager
+    def lane_lock(self, space_id: int, lane: int, *, wait: bool) -> Iterator[bool]:
+        key = {"key": ((space_id << 36) ^ lane) & (2**63 - 1)}
+        with self.explained(), self.engine.connect() as conn:
+            held = conn.execute(_LOCK if wait else _TRY_LOCK, key).scalar() is not False
+            try:
+                yield held
+            finally:
+                if held:
+                    conn.execute(_UNLOCK, key)
+
+    def scrub(self) -> None:
+        """No query or dump can reach a deleted row. Its bytes are the server's to reclaim."""
+
+    def dispatch(self, conn: Connection, space_id: int, lane: int, due_at: int) -> None:
+        from quoth.storage import dispatch
+
+        if due_at <= now_micros():  # the workers' sweep finds the others when they fall due
+            dispatch.announce(conn, space_id, lane)
+
+    def check(self) -> str:
+        with self.read() as conn:
+            version = conn.exec_driver_sql("SHOW server_version").scalar()
+            vector = conn.exec_driver_sql("SELECT extversion FROM pg_extension WHERE extname = 'vector'").scalar()
+        return f"PostgreSQL {version} with pgvector {vector}"
+
+
+def _conninfo(url: str) -> str:
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+    try:
+        given = conninfo_to_dict(url)
+    except ProgrammingError:
+        raise InputError("the PostgreSQL URL is not valid; use postgresql://USER:PASSWORD@HOST:PORT/DATABASE") from None
+    options = f"{given.get('options', '')} -c search_path={SCHEMA},public".strip()
+    return make_conninfo(url, options=options, connect_timeout=given.get("connect_timeout", 10), client_encoding="utf8")
