@@ -8,13 +8,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from quoth.encoder.vectors import unit
-from quoth.errors import ExtractionError
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_messages, save_unchanged, turn_of, vector_at
 from quoth.reconcile.merging import Reading, merge
 from quoth.records import TEAM
 from quoth.records.extraction import Extraction, Extractor, KnownMemory, MinuteTaker, Turn, Verified, Window
 from quoth.records.stored import StoredMessage
-from quoth.settings import DEFAULT_ENCODER
 from quoth.storage import dossiers, entities, jobs, memories, messages, sessions, spaces
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
@@ -146,8 +144,6 @@ class Pipeline:
             return self.extractor.minutes(window)
         from quoth.extract.minutes import take_minutes
 
-        if self.encoder.model() != DEFAULT_ENCODER:
-            raise ExtractionError(f"the built-in minutes need the encoder {DEFAULT_ENCODER}; with another, set an LLM")
         return take_minutes(window)
 
     def _with_vectors(self, verified: Verified, window: Window) -> Verified:
