@@ -95,7 +95,7 @@ def examples_of(samples: list[dict[str, Any]], path: str) -> Iterator[Example]:
         for number, sample in enumerate(samples):
             space, ids = spaces.find(conn, "default", f"locomo-{number}"), []
             for asked in (asked for asked in sample["qa"] if asked["category"] != ADVERSARIAL):
-                ((_, _, ranking),) = recaller.rankings(conn, [Scope(space, OWNER)], Query(asked["question"]))
+                ((_, ranking),) = recaller.rankings(conn, [Scope(space, OWNER)], Query(asked["question"]))
                 if not ids:
                     stored = messages.load(conn, space.id, nos := ranking.field.turns["no"].tolist())
                     ids = [stored[no].id for no in nos]

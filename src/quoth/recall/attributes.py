@@ -45,12 +45,16 @@ _ASKED_WITH = {
     "mood": "mood",
 }
 _CUES = {attribute: frozenset(terms(words)) for attribute, words in _ASKED_WITH.items()}
+_ANY_CUE = frozenset[str]().union(*_CUES.values())
 
 
 def attributes_asked(question_terms: Sequence[str]) -> dict[str, float]:
     """Each attribute that is asked for, with the share of the question's terms that ask for it."""
-    asked = {attribute: len(cues.intersection(question_terms)) for attribute, cues in _CUES.items()}
-    return {attribute: count / len(question_terms) for attribute, count in asked.items() if count}
+    asked: dict[str, float] = {}
+    for term in _ANY_CUE.intersection(question_terms):
+        for attribute in (attribute for attribute, cues in _CUES.items() if term in cues):
+            asked[attribute] = asked.get(attribute, 0) + 1 / len(question_terms)
+    return asked
 
 
 def attribute_of(key: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 
 from sqlalchemy import Connection
 
+from quoth.recall.hearing import Hearing
 from quoth.recall.index import SpaceIndex
 from quoth.recall.ranking import Ranker
 from quoth.recall.request import Query, Scope
@@ -23,21 +24,23 @@ class SpaceCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._index: SpaceIndex | None = None
-        self._rankers: OrderedDict[Hashable, Ranker] = OrderedDict()
+        self._views: OrderedDict[Hashable, tuple[Ranker, Hearing]] = OrderedDict()
         self._shelf: Shelf | None = None
         self.size = 0
 
-    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Shelf]:
+    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Hearing]:
         with self._lock:
             index, key = self._current(conn, scope), view_key(scope.gate, query)
-            ranker = self._rankers.pop(key, None) or Ranker(View(index, scope.gate, query))
-            self._rankers[key] = ranker
-            if len(self._rankers) > MAX_VIEWS:
-                self._rankers.popitem(last=False)
             if self._shelf is None or self._shelf.revision != scope.space.counter or self._shelf.size > CAPACITY:
                 self._shelf = Shelf(scope.space.id, scope.space.counter)
-            self.size = index.size + 3 * self._shelf.size + sum(kept.size for kept in self._rankers.values())
-            return ranker, self._shelf
+            ranker, hearing = self._views.pop(key, None) or (Ranker(View(index, scope.gate, query)), None)
+            if hearing is None or hearing.shelf is not self._shelf:
+                hearing = Hearing(self._shelf, scope, query.as_of_micros)
+            self._views[key] = ranker, hearing
+            if len(self._views) > MAX_VIEWS:
+                self._views.popitem(last=False)
+            self.size = index.size + self._shelf.size + sum(kept.size for kept, _ in self._views.values())
+            return ranker, hearing
 
     def _current(self, conn: Connection, scope: Scope) -> SpaceIndex:
         # The index is put back only once it is whole, so a read that fails halfway leads to a fresh load.
@@ -45,7 +48,7 @@ class SpaceCache:
         if index is None or not index.serves(scope.space):
             index, self._shelf = SpaceIndex(scope.space), None
         if index.revision < scope.space.counter:
-            self._rankers.clear()
+            self._views.clear()
             index.catch_up(conn, scope.space)
         self._index = index
         return index
@@ -58,7 +61,7 @@ class SpaceCaches:
         self._lock = threading.Lock()
         self._spaces: OrderedDict[int, SpaceCache] = OrderedDict()
 
-    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Shelf]:
+    def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Hearing]:
         with self._lock:
             cache = self._spaces[scope.space.id] = self._spaces.pop(scope.space.id, None) or SpaceCache()
         opened = cache.open(conn, scope, query)

@@ -10,17 +10,17 @@ import numpy as np
 from quoth.encoder.vectors import unit
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE
+from quoth.recall.keywords import damping_of
 from quoth.recall.view import View
 
 REACH = 3  # turns on either side that count as a turn's surroundings
 
 
-class Window(NamedTuple):
-    """For each turn, the first turn around it and the one after the last, and their relative length in terms."""
+class Windows(NamedTuple):
+    """For each turn, the first turn of a window around it and the one after the last."""
 
     low: Array
     high: Array
-    length: Array
 
 
 class Likeness(NamedTuple):
@@ -44,11 +44,13 @@ class Field:
         self.slot_of[positions] = np.arange(len(positions))
         self.lengths = view.lengths[positions] / view.mean_length
         self._lay_out()
-        self.back, self.near, self.wide = self._window(2, 0), self._window(2, 1), self._window(REACH, REACH)
+        self._near, self._wide = self._window(2, 1), self._window(REACH, REACH)
+        self._frame_words()
         self.texts, self.slot_of_text = self._gather(view.texts, view.position_of_text)[1:]
         rows, self.passages, self.slot_of_passage = self._gather(view.passages, view.position_of_passage)
-        self.memory_of_passage = view.texts["memory"][self.passages["text"]]
-        self.first_text = self.slot_of_text.searchsorted(np.arange(len(self) + 1))
+        self.nos: list[int] = self.turns["no"].tolist()
+        self.asks = self.passages["asks"].copy()
+        self._first_text = self.slot_of_text.searchsorted(np.arange(len(self) + 1))
         self.first_passage = self.slot_of_passage.searchsorted(np.arange(len(self) + 1))
         self.encoded = np.diff(self.first_passage) > 0
         self.stating = np.bincount(self.slot_of_text, self.texts["memory"] != NONE, len(self)) > 0
@@ -59,6 +61,17 @@ class Field:
     def __len__(self) -> int:
         return len(self.positions)
 
+    def memory_ids(self, slot: int) -> list[str | None]:
+        """For each audible text of a turn, its memory, or None for the message itself."""
+        codes = self.texts["memory"][self._first_text[slot] : self._first_text[slot + 1]].tolist()
+        return [None if code == NONE else self.view.index.memories.values[code] for code in codes]
+
+    def passages_of(self, slot: int) -> list[tuple[bool, tuple[int, int]]]:
+        """For each passage of a turn, whether it is a statement, and its span."""
+        passages = self.passages[self.first_passage[slot] : self.first_passage[slot + 1]].tolist()
+        memories = self.view.texts["memory"]
+        return [(memories.item(text) != NONE, (start, end)) for text, start, end, _ in passages]
+
     def likeness(self, vector: Array | None) -> Likeness | None:
         """None where there is nothing to compare."""
         if vector is None or not len(self.passages) or len(vector) != self._vectors.shape[1]:
@@ -67,7 +80,7 @@ class Field:
         plain = self._vectors @ vector
         dots = (plain - (self._with_mean + float(mean @ (vector - mean)))) / max(np.linalg.norm(vector - mean), 1e-3)
         pooled = np.bincount(self.slot_of_passage, dots * self._weights, len(self)) / self._pooled_norms
-        return Likeness(plain, dots / self._norms, pooled, summed(pooled, self.near) / self._near_norms)
+        return Likeness(plain, dots / self._norms, pooled, summed(pooled, self._near) / self._near_norms)
 
     def best(self, by_passage: Array) -> Array:
         """Each turn's highest value, or 0."""
@@ -77,7 +90,7 @@ class Field:
 
     def beside(self, marked: Array) -> Array:
         """The turns within reach of a marked one."""
-        return summed(marked, self.wide) > 0
+        return summed(marked, self._wide) > 0
 
     def _lay_out(self) -> None:
         """Finds the unbroken stretch that each turn is in, and the other speaker's turn that it follows."""
@@ -92,10 +105,18 @@ class Field:
         self.prompt_pull = 1 / (1 + (slots - run_start) / 2)  # people answer in bursts, most often in the first line
         self.place = self.positions - self.view.sittings.searchsorted(self.sittings)
 
-    def _window(self, before: int, after: int) -> Window:
+    def _window(self, before: int, after: int) -> Windows:
         slots = np.arange(len(self))
-        low, high = np.maximum(slots - before, self._stretch_start), np.minimum(slots + after + 1, self._stretch_end)
-        return Window(low, high, summed(self.lengths, Window(low, high, slots)) / (before + after + 1))
+        return Windows(
+            np.maximum(slots - before, self._stretch_start), np.minimum(slots + after + 1, self._stretch_end)
+        )
+
+    def _frame_words(self) -> None:
+        """Words are counted in a turn, in it with the two before, in its surroundings, and earlier in its sitting."""
+        earlier = Windows(self.sittings.searchsorted(self.sittings), np.arange(len(self)))
+        frames = [self._window(0, 0), self._window(2, 0), self._wide, earlier]
+        self.word_frames = Windows(*map(np.array, zip(*frames, strict=True)))
+        self.word_damping = damping_of(summed(self.lengths, self.word_frames)[:3] / [[1], [3], [2 * REACH + 1]])
 
     def _gather(self, table: Array, positions: Array) -> tuple[Array, Array, Array]:
         """The table's rows that belong to these turns, by slot: their numbers, their records and their slots."""
@@ -116,18 +137,18 @@ class Field:
         self._pooled_norms = _norms(pooled)
         pooled /= self._pooled_norms[:, None]
         around = np.zeros_like(pooled)
-        _add_rows(around, pooled, self.near.low, self.near.high)
+        _add_rows(around, pooled, self._near.low, self._near.high)
         self._near_norms = _norms(around)
-        if len(follows := np.flatnonzero(self.back.low < np.arange(len(self)))):
+        if len(follows := np.flatnonzero(self._stretch_start < np.arange(len(self)))):
             typical = pooled.mean(axis=0)
             in_a_row = np.einsum("ij,ij->i", pooled[1:], pooled[:-1])[follows - 1].mean()
             self.coherence = float(in_a_row - typical @ typical)
 
 
-def summed(values: Array, window: Window) -> Array:
+def summed(values: Array, window: Windows) -> Array:
     """Totals over each turn's window, along the last axis."""
     running = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-    np.cumsum(values, axis=-1, out=running[..., 1:])
+    np.add.accumulate(values, axis=-1, dtype=np.float64, out=running[..., 1:])
     return np.asarray(running.take(window.high, axis=-1) - running.take(window.low, axis=-1))
 
 

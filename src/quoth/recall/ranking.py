@@ -61,7 +61,7 @@ class Ranking:
     ) -> None:
         self.field, self.question = field, question
         self.term_weights = dict(zip(keywords.terms, keywords.weights.tolist(), strict=True))
-        counts = signals.term_counts(field, keywords)
+        counts = keywords.counts.take(field.positions, axis=1)
         coverage = keywords.shares @ (counts > 0)
         likeness = field.likeness(vector)
         self.cosines = None if likeness is None else (likeness.plain - background) / (1 - background)
@@ -80,6 +80,11 @@ class Ranking:
 
     def trust_in(self, signal: str) -> float:
         return self._trust if signal in signals.CIRCUMSTANTIAL else 1.0
+
+    def cosines_of(self, slot: int) -> list[float]:
+        """The plain cosines of a turn's passages, or none."""
+        first = self.field.first_passage
+        return [] if self.cosines is None else list(self.cosines[first[slot] : first[slot + 1]].tolist())
 
     def order(self) -> list[int]:
         """The relevant slots, best first. Of two that score alike, the later one leads."""

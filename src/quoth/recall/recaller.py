@@ -6,18 +6,17 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from quoth import timeline
 from quoth.encoder import Encoder
 from quoth.errors import EncoderError
 from quoth.recall.cache import SpaceCaches
 from quoth.recall.context import SHORTEST_LINE, context_block
 from quoth.recall.floor import background_cosine
+from quoth.recall.hearing import Hearing
 from quoth.recall.hits import hit_of
 from quoth.recall.question import read_question, shortened
 from quoth.recall.ranking import Ranking
 from quoth.recall.reader import Finding, Reader
 from quoth.recall.request import Query, Scope
-from quoth.recall.shelf import Shelf
 from quoth.records import Hit, Memory
 from quoth.records.extraction import Vector
 
@@ -49,29 +48,29 @@ class Recaller:
 
     def rankings(
         self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors | None" = None
-    ) -> Iterator[tuple[Scope, Shelf, Ranking]]:
+    ) -> Iterator[tuple[Hearing, Ranking]]:
         vectors = _Vectors(self._encoder) if vectors is None else vectors
         for scope in _distinct(scopes):
-            ranker, shelf = self._spaces.open(conn, scope, query)
+            ranker, hearing = self._spaces.open(conn, scope, query)
             if len(ranker.view):
                 question = read_question(query, ranker.view.speakers)
                 vector = vectors[question.text] if ranker.view.passage_count else None
-                yield scope, shelf, ranker.rank(question, vector, 0 if vector is None else self._background, query.k)
+                yield hearing, ranker.rank(question, vector, 0 if vector is None else self._background, query.k)
 
     def _findings(self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors") -> list[Finding]:
         if query.k < 1:
             return []
         found = [
             finding
-            for scope, shelf, ranking in self.rankings(conn, scopes, query, vectors)
-            for finding in Reader(conn, scope, query, shelf, ranking).findings(query.k)
+            for hearing, ranking in self.rankings(conn, scopes, query, vectors)
+            for finding in Reader(conn, hearing, ranking).findings(query.k)
         ]
         return sorted(found, key=lambda finding: -finding.score)[: query.k]
 
     def _pinned(self, conn: Connection, scope: Scope, query: Query) -> Iterator[Memory]:
-        ranker, shelf = self._spaces.open(conn, scope, query)
-        for dossier in shelf.pinned(conn):
-            memory = timeline.project(dossier, scope.gate, scope.space.name, query.as_of_micros)
+        ranker, hearing = self._spaces.open(conn, scope, query)
+        for dossier in hearing.shelf.pinned(conn):
+            memory = hearing.memory(conn, dossier.id)
             in_view = (len(ranker.view.positions_stating(part.id)) for part in dossier.parts or [dossier])
             if memory and memory.status in ("active", "consolidated") and any(in_view):
                 yield memory

@@ -25,24 +25,15 @@ RECENCY_DAYS = 60
 MENTION = 0.7  # being spoken of in a group, beside speaking
 
 
-def term_counts(field: Field, keywords: Keywords) -> Array:
-    """How often each term is in each turn."""
-    counts = np.zeros((len(keywords.terms), len(field) + 1))
-    counts[keywords.term, field.slot_of[keywords.position]] = keywords.count
-    return counts[:, :-1]
-
-
 def word_signals(field: Field, keywords: Keywords, counts: Array) -> Signals:
-    weights = keywords.weights
-    before = np.zeros_like(counts)
-    before[:, 1:] = np.cumsum(counts[:, :-1], axis=1)
-    is_first = (counts > 0) & (before == before.take(field.sittings.searchsorted(field.sittings), axis=1))
+    framed = summed(counts, field.word_frames)
+    own, before, around = np.einsum("t,tfn->fn", keywords.weights, saturated(framed[:, :3], field.word_damping))
     return {
-        "words": weights @ saturated(counts, field.lengths),
-        "words_before": weights @ saturated(summed(counts, field.back), field.back.length),
-        "words_around": weights @ saturated(summed(counts, field.wide), field.wide.length),
+        "words": own,
+        "words_before": before,
+        "words_around": around,
         "words_of_sitting": keywords.sitting_scores()[field.sittings],
-        "first_mention": weights @ is_first,
+        "first_mention": keywords.weights @ ((counts > 0) & (framed[:, 3] == 0)),
     }
 
 
@@ -50,8 +41,7 @@ def meaning_signals(field: Field, likeness: Likeness | None, coverage: Array) ->
     guess = COSINE_OF_A_FULL_MATCH * coverage
     if likeness is None:
         return {"meaning_told": guess, "meaning_whole": guess}
-    asks = field.passages["asks"]
-    told, asked = field.best(likeness.centred * ~asks), field.best(likeness.centred * asks)
+    told, asked = field.best(likeness.centred * ~field.asks), field.best(likeness.centred * field.asks)
     told, whole = np.where(field.encoded, told, guess), np.where(field.encoded, likeness.pooled, guess)
     of_sitting = np.zeros(int(field.sittings[-1]) + 1)
     np.maximum.at(of_sitting, field.sittings, whole)
@@ -75,7 +65,7 @@ def manner_signals(field: Field) -> Signals:
         "has_name": field.traits & traits.NAME > 0,
         "first_person": field.traits & traits.FIRST_PERSON > 0,
         "ends_asking": field.traits & traits.ENDS_ASKING > 0,
-        "asks": field.best(field.passages["asks"].astype(np.float32)),
+        "asks": field.best(field.asks.astype(np.float32)),
     }
 
 

@@ -1,0 +1,140 @@
+"""Turns and memories as one view's audience hears them, worked out once for a revision of the space."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from quoth import timeline
+from quoth.recall.attributes import attribute_of
+from quoth.recall.field import Field
+from quoth.recall.index import NONE, QUESTION_MARKS
+from quoth.recall.request import Scope
+from quoth.recall.shelf import Shelf
+from quoth.records import Memory
+from quoth.records.stored import Statement, StoredMessage
+from quoth.text.clean import BLANK
+from quoth.text.sentences import sentence_spans
+from quoth.text.terms import terms
+
+Span = tuple[int, int]
+
+LONGEST_SENTENCE = 450
+LONGEST_CHAIN = 50
+
+
+class Piece(NamedTuple):
+    """A sentence of a turn, or a statement made in it."""
+
+    span: Span
+    terms: frozenset[str]
+    passage: int  # which of the turn's passages has its vector, or NONE
+    asks: bool = False
+    memory_id: str | None = None
+    attribute: str = ""
+
+    def overlaps(self, span: Span) -> bool:
+        return self.span[0] < span[1] and span[0] < self.span[1]
+
+
+@dataclass(frozen=True, slots=True)
+class HeardTurn:
+    """`sentences` is empty if only its statements are audible."""
+
+    message: StoredMessage
+    sentences: list[Piece]
+    statements: list[Piece]
+    superseded: list[Piece]
+
+
+class Hearing:
+    """What it returns is shared between callers, so a memory is copied before it is handed out."""
+
+    def __init__(self, shelf: Shelf, scope: Scope, as_of: int | None) -> None:
+        self.shelf, self.space = shelf, scope.space.name
+        self._gate, self._as_of = scope.gate, as_of
+        self._turns: dict[int, HeardTurn | None] = {}
+        self._memories: dict[str, Memory | None] = {}
+
+    def memory(self, conn: Connection, memory_id: str) -> Memory | None:
+        if memory_id not in self._memories:
+            dossier = self.shelf.dossier(conn, memory_id)
+            self._memories[memory_id] = dossier and timeline.project(dossier, self._gate, self.space, self._as_of)
+        return self._memories[memory_id]
+
+    def shown(self, conn: Connection, memory_id: str) -> Memory | None:
+        """The memory, or the summary that has taken its place."""
+        memory = self.memory(conn, memory_id)
+        if memory is None or memory.status != "consolidated":
+            return memory
+        dossier = self.shelf.dossier(conn, memory_id)
+        summary = self.memory(conn, dossier.summary_id) if dossier and dossier.summary_id else None
+        return summary or replace(memory, status="active")
+
+    def current(self, conn: Connection, memory_id: str) -> Memory | None:
+        """The end of a chain of changes."""
+        memory = self.memory(conn, memory_id)
+        for _ in range(LONGEST_CHAIN):
+            if memory is None or memory.status != "superseded":
+                return memory
+            memory = self.memory(conn, memory.superseded_by) if memory.superseded_by else None
+        return None
+
+    def turn(self, conn: Connection, field: Field, slot: int) -> HeardTurn | None:
+        no = field.nos[slot]
+        if no not in self._turns:
+            message = self.shelf.message(conn, no)
+            self._turns[no] = message and self._hear(conn, message, field.memory_ids(slot), field.passages_of(slot))
+        return self._turns[no]
+
+    def _hear(
+        self, conn: Connection, message: StoredMessage, memory_ids: list[str | None], passages: list[tuple[bool, Span]]
+    ) -> HeardTurn:
+        # The index may be a moment ahead of this snapshot, so the gate is asked again of the rows themselves.
+        whole = None in memory_ids and self._gate.admits(message.visibility, message.circle)
+        statements = [
+            _statement(said, passages)
+            for memory_id in dict.fromkeys(filter(None, memory_ids))
+            if (dossier := self.shelf.dossier(conn, memory_id))
+            for said in dossier.statements
+            if said.passage.message.no == message.no and self._gate.admits(said.visibility, said.circle)
+        ]
+        statements.sort(key=lambda piece: piece.span)
+        superseded = [piece for piece in statements if self._is_superseded(conn, str(piece.memory_id))]
+        return HeardTurn(message, _sentences(message.content, passages) if whole else [], statements, superseded)
+
+    def _is_superseded(self, conn: Connection, memory_id: str) -> bool:
+        dossier = self.shelf.dossier(conn, memory_id)
+        memory = self.memory(conn, memory_id) if dossier and (dossier.retirements or dossier.set_status) else None
+        return memory is not None and memory.status == "superseded"
+
+
+def _statement(said: Statement, passages: list[tuple[bool, Span]]) -> Piece:
+    span, claim = (said.passage.start, said.passage.end), said.claim
+    passage = passages.index((True, span)) if (True, span) in passages else NONE
+    found = frozenset(terms(f"{claim.content} {claim.quote}"))
+    return Piece(span, found, passage, memory_id=said.memory_id, attribute=attribute_of(claim.key))
+
+
+def _sentences(content: str, passages: list[tuple[bool, Span]]) -> list[Piece]:
+    """The encoded sentences, and those of a long message that were left to their keywords."""
+    spans = {span: at for at, (stated, span) in enumerate(passages) if not stated}
+    if sum(end - start + 2 for start, end in spans) < len(content):
+        encoded = list(spans)
+        others = (piece for span in sentence_spans(content) for piece in _cut(content, *span))
+        spans |= {(start, end): NONE for start, end in others if not any(a < end and start < b for a, b in encoded)}
+    return [
+        Piece(span, frozenset(terms(text)), passage, asks=text[-1] in QUESTION_MARKS)
+        for span, passage in sorted(spans.items())
+        if (text := content[slice(*span)]).strip(f"{BLANK} .")
+    ]
+
+
+def _cut(content: str, start: int, end: int) -> list[Span]:
+    pieces = []
+    while end - start > LONGEST_SENTENCE:
+        space = content.rfind(" ", start + LONGEST_SENTENCE // 2, start + LONGEST_SENTENCE)
+        cut = space + 1 if space > 0 else start + LONGEST_SENTENCE
+        pieces.append((start, cut))
+        start = cut
+    return [*pieces, (start, end)]
