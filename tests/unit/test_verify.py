@@ -88,6 +88,7 @@ def test_a_missing_trivial_or_blanked_quote_is_dropped(quote):
         ("I have no kids", "Mira does not have children."),
         ("the choir meets on Thurs", "The choir meets on Thursday."),
         ("i love hiking", "Enjoys hiking."),
+        ("What if we closed the kiosk?", "Close the kiosk."),
         ("I'm 41", "Mira is 41 years old."),
         ("Tengo dos gatos y no fumo", "Mira tiene 2 gatos."),
         ("Tengo dos gatos y no fumo", "Mira no fuma."),

@@ -1,16 +1,16 @@
 """`quoth eval`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from quoth.cli import output
+from quoth.cli.common import BaseUrl, Json, Model, Provider
 from quoth.errors import InputError
 
 if TYPE_CHECKING:
     from quoth.evaluation.report import Report
-    from quoth.settings import Settings
 
 
 def evaluate(
@@ -20,12 +20,15 @@ def evaluate(
     cassette: Annotated[Path | None, typer.Option(help="Score a cassette, and call no model.")] = None,
     baseline: Annotated[Path | None, typer.Option(help="Exit 1 on a drop of over 3 points from this report.")] = None,
     save: Annotated[Path | None, typer.Option(help="Save the report, to serve as a baseline.")] = None,
-    provider: Annotated[str | None, typer.Option(help="local, anthropic, openai, vllm or ollama.")] = None,
-    model: Annotated[str | None, typer.Option(help="The provider's model.")] = None,
-    base_url: Annotated[str | None, typer.Option(help="The provider's address.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    provider: Provider = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    as_json: Json = False,
 ) -> None:
     """Score an extractor on a gold set."""
+    from quoth import evaluation
+    from quoth.evaluation.cassette import Cassette
+    from quoth.evaluation.gold import SHIPPED, load_gold
     from quoth.evaluation.report import Report
     from quoth.settings import Settings
 
@@ -33,43 +36,35 @@ def evaluate(
         raise InputError("give --record or --cassette, not both")
     settings = Settings.load(provider=provider, model=model, base_url=base_url)
     before = Report.load(baseline) if baseline else None
-    report = _run(settings, gold, limit, record, cassette)
+    cases = load_gold(gold or SHIPPED)[:limit]
+    with output.progress("Scoring", len(cases)) as advance:
+        if cassette:
+            report = evaluation.play(settings, cases, Cassette.load(cassette))
+        elif record:
+            report = evaluation.record(settings, cases, record, advance)
+        else:
+            report = evaluation.run_live(settings, cases, advance)
+    if as_json:
+        output.print_json(report.model_dump())
+    else:
+        output.say(_table(report))
     if save:
         report.save(save)
-    typer.echo(report.model_dump_json() if as_json else _table(report))
-    problems = report.regressions(before) if before else []
+    _judge(report, before)
+
+
+def _judge(report: "Report", baseline: "Report | None") -> None:
+    problems = report.regressions(baseline) if baseline else []
     if report.counts["failed"] == report.counts["conversations"]:
         problems.append("the extractor failed on every conversation")
     for problem in problems:
-        typer.echo(f"quoth: {problem}", err=True)
+        output.note(f"quoth: {problem}")
     if problems:
         raise typer.Exit(1)
 
 
-def _run(
-    settings: "Settings", gold: Path | None, limit: int | None, record: Path | None, tape: Path | None
-) -> "Report":
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from quoth import evaluation
-    from quoth.evaluation.cassette import Cassette
-    from quoth.evaluation.gold import SHIPPED, load_gold
-
-    cases = load_gold(gold or SHIPPED)[:limit]
-    if tape:
-        return evaluation.play(settings, cases, Cassette.load(tape))
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Scoring", total=len(cases))
-        if record:
-            return evaluation.record(settings, cases, record, lambda: bar.advance(task))
-        return evaluation.run_live(settings, cases, lambda: bar.advance(task))
-
-
 def _table(report: "Report") -> str:
-    from quoth.text.clean import printable
-
-    lines = [printable(report.extractor), ", ".join(f"{count} {name}" for name, count in report.counts.items()), ""]
+    lines = [report.extractor, ", ".join(f"{count} {name}" for name, count in report.counts.items()), ""]
     lines += [f"{name:<18}{_shown(figure):>10}" for name, figure in report.figures.items()]
     lines += ["", f"{'label':<18}{'precision':>10}{'recall':>10}{'expected':>10}"]
     lines += [

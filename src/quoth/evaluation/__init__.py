@@ -43,13 +43,13 @@ def record(settings: Settings, cases: Sequence[Case], path: Path, progress: Prog
     return _taped(tally, cassette)
 
 
-def play(settings: Settings, cases: Sequence[Case], cassette: Cassette, progress: Progress = tuple) -> Report:
+def play(settings: Settings, cases: Sequence[Case], cassette: Cassette) -> Report:
     """Scores as many of `cases` as were recorded. No model is called."""
     cases = cases[: cassette.conversations]
     cassette.require_fresh(_hashes(cases))
     as_recorded = {"context_tokens": cassette.context_tokens, "strict_json": cassette.strict_json}
     extractor = LlmExtractor(settings.model_copy(update=as_recorded), cassette)
-    return _taped(score(extractor, settings, cases, progress), cassette)
+    return _taped(score(extractor, settings, cases), cassette)
 
 
 def score(extractor: Extractor, settings: Settings, cases: Sequence[Case], progress: Progress = tuple) -> Tally:

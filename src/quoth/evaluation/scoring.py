@@ -38,7 +38,7 @@ class Tally:
             self._add_turn(turn.memories, claims, speakers)
 
     def report(self, extractor: str, hashes: dict[str, str]) -> Report:
-        labels = {
+        labels: dict[str, LabelScore] = {
             label: LabelScore(
                 precision=self._share(f"matched {label}", f"kept {label}"),
                 recall=self._share(f"matched {label}", f"expected {label}"),

@@ -86,7 +86,7 @@ def _is_borne_out(candidate: Candidate, subject: str, grounds: Grounds) -> bool:
 
 def _adds_nothing(text: str, content: str, grounds: Grounds) -> bool:
     """Whether another field brings no name or number of its own making."""
-    if text in content or text in grounds.conversation.speakers:
+    if text.casefold() in content.casefold() or text in grounds.conversation.speakers:
         return True
     text = grounds.conversation.without_speakers(text)
     return grounds.give_details(text, words.split(text))

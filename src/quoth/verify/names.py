@@ -5,6 +5,7 @@ from collections.abc import Set
 
 from quoth.verify.words import ENGLISH, FOREIGN, FRAMING, WORD, is_english, plain, share_root, stem
 
+_ENDINGS = ("s", "ing", "ed", "ment", "tion", "ly")
 _DEMONYM = re.compile(r"(?<=...)(?:ians?|ans?|ese|ish)$")
 _CALENDAR = re.compile(r"[a-z]{3,6}day|(?:jan|febr)uary|march|april|august|(?:sept|nov|dec)ember|october")
 _CAPITALISED_RUN = re.compile(r"\b[A-Z][a-z]++(?: [A-Z][a-z]++){1,4}")
@@ -48,7 +49,7 @@ def _opens_sentence(name: str, text: str) -> bool:
 def _is_inflection(key: str, known: Set[str]) -> bool:
     """ "Deployments" for "deploy", but not "Daniela" for "Daniel"."""
     root = stem(key)
-    return key.endswith(("s", "ing", "ed", "ment", "tion", "ly")) and any(stem(word) == root for word in known)
+    return any(stem(word) == root and (word.endswith(_ENDINGS) or key.endswith(_ENDINGS)) for word in known)
 
 
 def _is_spelled_out(name: str, text: str, known: Set[str]) -> bool:

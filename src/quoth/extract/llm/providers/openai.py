@@ -98,13 +98,13 @@ def _hosted_client(settings: Settings) -> openai.OpenAI:
 
 def _own_client(settings: Settings) -> openai.OpenAI:
     url = connection.address(settings) or OWN_SERVER
-    hooks = {"request": [partial(_strip_headers, connection.key(settings))]}
+    strip = partial(_strip_headers, connection.key(settings))
     return openai.OpenAI(
         api_key="unused",
         base_url=url.copy_with(path="/v1") if url.path == "/" else url,
         timeout=settings.timeout,
         max_retries=0,
-        http_client=openai.DefaultHttpxClient(follow_redirects=False, event_hooks=hooks),
+        http_client=openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [strip]}),
     )
 
 
