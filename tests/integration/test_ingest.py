@@ -79,6 +79,11 @@ def test_one_message_sent_to_two_chats_does_not_join_them(space, tmp_path):
     assert contents(space) == [["Buoy 1", "Buoy 2"], ["Buoy 2", "Buoy 3"]]
 
 
+def test_two_recordings_put_in_one_session_do_not_overwrite_each_other(space, tmp_path):
+    take(space, write(tmp_path, "1.vtt", meeting("Before")), write(tmp_path, "2.vtt", meeting("After")), session="s")
+    assert contents(space) == [["Before", "After"]]
+
+
 def test_a_turn_of_a_live_meeting_that_grew_is_an_edit(space, tmp_path):
     cues = ["Mo: Ready?", "Lea: The pump", "Lea: is fixed."]
     take(space, write(tmp_path, "live.vtt", captions(*cues[:2])))

@@ -1,10 +1,11 @@
 """Turns that are timed from the start of a recording."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
+from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn, digest
 from quoth.readers.times import Calendar
 
 OFFSET = r"(?:\d{1,3}:)?\d{1,3}:\d\d(?:[.,]\d{1,6})?"
@@ -22,12 +23,12 @@ def seconds(offset: str) -> float:
 def meeting(turns: Sequence[Turn], reading: Reading, start: datetime | None = None) -> Iterator[Conversation]:
     """Turns with an `offset` in their metadata, as a meeting. It is dated by the option, `start` or the file's name."""
     start = reading.options.date or start or _start_in_name(reading.source.path.name)
-    taken: dict[str, int] = {}
+    taken: Counter[str] = Counter()
     for turn in turns:
         offset = turn.metadata.get("offset", 0)
-        # The id leaves out the words, so a turn that has grown since the last run is an edit.
-        key = f"at-{offset:.3f}"
-        taken[key] = taken.get(key, 0) + 1
+        # Only the first word goes into the id, so a turn that has grown since the last run is an edit.
+        key = f"at-{offset:.3f}-{digest(turn.name, *turn.content.split(maxsplit=1)[:1])[:6]}"
+        taken[key] += 1
         turn.id = turn.id or (key if taken[key] == 1 else f"{key}-{taken[key]}")
         turn.at = turn.at or (start and start + timedelta(seconds=offset))
     if turns and not turns[0].at:
