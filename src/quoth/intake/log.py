@@ -117,7 +117,7 @@ def _message(tx: Transaction, session: SessionRow, draft: Draft, circle: int, of
         id=draft.id or secrets.token_hex(8),
         role=draft.role,
         kind=draft.kind,
-        speaker=draft.speaker,
+        speaker=tx.space.renamed.get(draft.speaker_id, draft.speaker),
         speaker_id=draft.speaker_id,
         said_at=micros(draft.at) if draft.at else now_micros(),
         utc_offset=offset_of(draft.at) if draft.at else offset,

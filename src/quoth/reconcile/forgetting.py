@@ -203,12 +203,13 @@ def forget_speaker(tx: Transaction, speaker_id: str, own_session: str) -> Erasur
             sessions.save(tx, replace(session, speakers=others, circle=sessions.circle_of(tx, others), confiding=None))
     space.trusted = [other for other in space.trusted if other != speaker_id]
     space.defaults.pop(speaker_id, None)
-    spaces.save(conn, space, "trusted", "defaults")
+    space.renamed.pop(speaker_id, None)
+    spaces.save(conn, space, "trusted", "defaults", "renamed")
     return erasure
 
 
 def forget_everything(tx: Transaction) -> Erasure:
     erasure = Erasure(**wholesale.empty_space(tx))
-    tx.space.trusted, tx.space.defaults = [], {}
-    spaces.save(tx.conn, tx.space, "trusted", "defaults")
+    tx.space.trusted, tx.space.defaults, tx.space.renamed = [], {}, {}
+    spaces.save(tx.conn, tx.space, "trusted", "defaults", "renamed")
     return erasure

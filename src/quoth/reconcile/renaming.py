@@ -8,7 +8,7 @@ from quoth.reconcile.heads import head_row
 from quoth.reconcile.placing import Placer
 from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Statement
-from quoth.storage import dossiers, entities, memories, messages
+from quoth.storage import dossiers, entities, memories, messages, spaces
 from quoth.storage.database import Transaction
 from quoth.storage.entities import ID_PREFIX, EntityRow, MentionRow, name_lookup
 
@@ -34,7 +34,9 @@ def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
     spoken = messages.load(conn, space_id, [row.message_no for row in named if row.start == row.end])
     for message in spoken.values():
         message.speaker = name
+        tx.space.renamed[message.speaker_id] = name
     messages.save(tx, spoken.values(), "speaker")
+    spaces.save(conn, tx.space, "renamed")
     entities.add_uses(tx, spoken.keys(), [MentionRow(no, entity.no, name, 0, 0) for no in spoken], [])
 
     # A reply that says "you" was worded with the speaker's name too, so their whole sessions are read.

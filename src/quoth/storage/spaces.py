@@ -33,6 +33,7 @@ class SpaceRow:
     config: dict[str, Any]
     trusted: list[str]
     defaults: dict[str, int]
+    renamed: dict[str, str]
 
     def digest(self, *parts: object) -> bytes:
         """A digest that only this space can reproduce."""
@@ -46,7 +47,7 @@ def find(conn: Connection, org: str, name: str, *, lock: bool = False) -> SpaceR
 
 def find_or_blank(conn: Connection, org: str, name: str) -> SpaceRow:
     """A space that was never written to reads as an empty one. No row has its id of 0."""
-    return find(conn, org, name) or SpaceRow(0, org, name, b"", 0, 0, {}, [], {})
+    return find(conn, org, name) or SpaceRow(0, org, name, b"", 0, 0, {}, [], {}, {})
 
 
 def get(conn: Connection, space_id: int, *, lock: bool = False) -> SpaceRow:
@@ -59,8 +60,8 @@ def listed(conn: Connection, org: str | None = None) -> list[SpaceRow]:
 
 
 def create(conn: Connection, org: str, name: str) -> None:
-    fresh = {"secret": secrets.token_bytes(32), "counter": 0, "epoch": 0, "config": {}, "trusted": [], "defaults": {}}
-    conn.execute(insert(spaces), {"org": org, "name": name, **fresh})
+    empty = {"counter": 0, "epoch": 0, "config": {}, "trusted": [], "defaults": {}, "renamed": {}}
+    conn.execute(insert(spaces), {"org": org, "name": name, "secret": secrets.token_bytes(32), **empty})
 
 
 def save(conn: Connection, space: SpaceRow, *columns: str) -> None:

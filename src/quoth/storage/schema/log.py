@@ -20,6 +20,7 @@ spaces = Table(
     required("config", Json),
     required("trusted", Json),
     required("defaults", Json),  # each speaker's standing visibility
+    required("renamed", Json),  # the name that the owner has given each speaker id
     Index("spaces_by_name", "org", "name", unique=True),
 )
 
@@ -55,7 +56,7 @@ circle_members = Table(
     space_key(),
     key("member", Text),
     key("circle"),
-    Index("members_by_circle", "space_id", "circle"),
+    Index("members_by_circle", "space_id", "circle", "member"),
 )
 
 messages = Table(

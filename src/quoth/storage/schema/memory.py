@@ -121,7 +121,7 @@ aliases = Table(
     space_key(),
     key("lookup", Text),  # "name:" and the folded name, or "id:" and a speaker id
     key("entity_no"),
-    Index("aliases_by_entity", "space_id", "entity_no"),
+    Index("aliases_by_entity", "space_id", "entity_no", "lookup"),
 )
 
 mentions = Table(
