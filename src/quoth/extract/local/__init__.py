@@ -41,4 +41,4 @@ class LocalExtractor:
                 earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
                 setting = Setting(turn, earlier, window.surface)
                 for statement in TurnReader(heads, setting, vectors=vectors).statements(*earnest):
-                    yield candidate_for(statement, turn, index, setting.voice)
+                    yield candidate_for(statement, turn, index, setting.voice, heads)

@@ -33,6 +33,9 @@ _LEAD_IN = re.compile(
     r"(?:(?:probably|definitely|mostly|mainly|i would (?:have to )?say|i think|i guess|mine is|(?:it|that|she|he) is"
     r"|(?:it|that) (?:would|has to|would have to) be) )+"
 )
+_COMMON_NOUNS_ASKED = frozenset(
+    "allergic colour color food sport instrument hobby hobbies animal season fruit job".split()
+)
 _DONE = frozenset("done finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
 _DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
 _PLACE_PREPOSITIONS = {
@@ -74,7 +77,9 @@ def answered(question: Clause, reply: Tokens) -> Tokens:
     if asked[0] in verbs.AUXILIARIES:
         return _choice(question.tokens, answer)
     if asked[0] in WH_WORDS or (asked[0] in PREPOSITIONS and WH_WORDS.intersection(asked[1:2])):
-        return _filled(question.tokens, answer)
+        return _filled(question.tokens[: [*asked, ","].index(",")], answer)
+    if asked[0] == "any" and asked[-1] == "allergies":
+        return [*supplied("I am allergic to"), *_lowered(answer)]
     if asked[0] in ("your", "any") and len(asked) <= 4 and answer[0].word not in _NO:
         verb = "are" if asked[0] == "any" else "is"
         return [*supplied("my"), *question.tokens[1:], *supplied(verb), *answer]
@@ -141,10 +146,16 @@ def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     if not (echo or _is_echo(said[1:]) or SUBJECT_PRONOUNS.isdisjoint(said)):
         return []  # the reply goes on to say it in full
     detail = [] if negated or echo else _fragment(reply[1:])
-    if not (statement and detail):
+    if len(statement) < 2 or not detail:
         return statement
     if len(detail) == 1 and _is_number(detail[0].word) and statement[1].word == "have":
         return [*statement[:2], *detail, *(token for token in statement[2:] if token.word not in ARTICLES)]
+    if (
+        statement[1].word == "have"
+        and len(statement) <= 4
+        and (_is_number(detail[0].word) or detail[0].word in ARTICLES)
+    ):
+        return [*statement[:2], *detail]
     if detail[0].word in PREPOSITIONS | {"every"}:
         return [*statement, *detail]
     return [*statement, replace(detail[0].becoming(":"), spaced=False), *detail]
@@ -162,12 +173,15 @@ def _choice(question: Tokens, answer: Tokens) -> Tokens:
     if len(statement) < 3 or not set(words_of(answer)) - FUNCTION_WORDS & set(words_of(statement[2:])):
         return []
     kept = 3 if statement[2].word in PREPOSITIONS | ARTICLES and answer[0].word not in FUNCTION_WORDS else 2
-    return [*statement[:kept], *answer]
+    as_asked = {token.word: token.text for token in question}
+    return [*statement[:kept], *(token.becoming(as_asked.get(token.word, token.text)) for token in answer)]
 
 
 def _filled(question: Tokens, answer: Tokens) -> Tokens:
     words = words_of(question)
     auxiliary = next((n for n, word in enumerate(words) if word in verbs.AUXILIARIES), 0)
+    if words[auxiliary : auxiliary + 2] in (["should", "we"], ["shall", "we"]) and len(words) == auxiliary + 3:
+        return [*supplied("we decided to"), question[-1], *answer]
     statement = _declared(question[auxiliary:]) if auxiliary else []
     if not statement or SECOND_PERSON.intersection(words_of(statement)) or words[auxiliary] in verbs.MODALS - {"can"}:
         return []
@@ -191,6 +205,8 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     if told[1:4] == ["like", "to", "do"]:
         doing = verbs.is_gerund(answer[0].word) or answer[0].word not in verbs.BASES
         return [*statement[: 2 if doing else 3], *_lowered(answer), *statement[4:]]
+    if not _COMMON_NOUNS_ASKED.isdisjoint(words):
+        answer = _lowered(answer)
     place = _gap(told, asked[0])
     if told[place - 1] in PREPOSITIONS and answer[0].word in PREPOSITIONS:
         return [*statement[: place - 1], *answer, *statement[place:]]

@@ -23,7 +23,7 @@ _FRAMES = {
         "home": r"(?:li(?:ve[sd]?|ving)|resid\w+|based|settled|located|home is|house is|flat is|apartment is)(?: \w+){0,3}? (?:in|near|at|on|outside)"
         r"|(?:mov(?:ed?|es|ing)|relocat\w+|emigrated)(?: \w+){0,4}? (?:to|into)|(?:address|home|city) is|left|am in",
         "employer": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)"
-        r"|join(?:ed|ing|s)|left|quit|(?:employer|company) is|(?:laid off|fired|resigned|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
+        r"|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)|(?:employer|company) is|(?:laid off|fired|resigned|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
         "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as|promoted to|became"
         r"|(?:job|title|role|profession) is|(?:am|is|was)(?: \w+){0,2}?(?= an? | the )|works? in|am(?= retired| unemployed)",
         "origin": r"from|(?:born|raised|grew up)(?: \w+){0,2}? in|hometown is",
@@ -34,6 +34,20 @@ _FRAMES = {
         "timezone": r"zone is|timezone is|am (?:in|on)|work (?:in|on)",
     }.items()
 }
+_SUBJECT = r"(?:now )?(?:i |we )?(?:(?:have|has|do|does|not|no|longer|now|still|just|currently|recently) )*"
+_UNMISTAKABLE = {
+    attribute: re.compile(_SUBJECT + opening)
+    for attribute, opening in {
+        "home": r"lives? in ",
+        "employer": r"works? (?:at|for) (?!home|night|\d)",
+        "birthday": r"was born (?:on |in \d)",
+        "origin": r"(?:was born in|grew up in) ",
+    }.items()
+}
+_UNREAL = re.compile(
+    r"\b(?:would|might|may|wants? to|hopes? to|thinking (?:of|about)|plan(?:s|ning)? (?:to|on)) (?!\d)"
+)
+_NAMED_FIRST = re.compile(r" (?:is|took over as|became) (?:now )?(?:(?:my|our) (?:new )?|(?=home ))(?P<role>[\w-]+) ")
 _FAVOURITE = re.compile(r"\bfavou?rite ((?:[\w-]+ ){0,3}?)(?:is|are|was|has|would|of|these|now|$)")
 _LEADING = (
     ARTICLES | PREPOSITIONS | verbs.AUXILIARIES | {"been", "be", "not", "my", "our", "called", "named", "allergic"}
@@ -52,6 +66,14 @@ def key_and_value(tokens: Tokens, attribute: str) -> tuple[str, str]:
     if being and words[0] in ("my", "our") and names_a_relation(tokens):
         verb = next(n for n, word in enumerate(words) if word in ("is", "are", "was"))
         return _RELATIONS.get(being, f"name.{being}"), _value(tokens, verb + 1)
+    if named := _NAMED_FIRST.search(text):
+        role = named["role"]
+        if role == "home" or (role in BEINGS and tokens[0].is_name):
+            key = "home" if role == "home" else _RELATIONS.get(role, f"name.{role}")
+            return key, render(tokens[: text.count(" ", 0, named.start()) + 1])
+    attribute = next((name for name, plain in _UNMISTAKABLE.items() if plain.match(text)), attribute)
+    if attribute in _FRAMES and _UNREAL.search(text):
+        attribute = "plan"
     if attribute not in _FRAMES:
         return "like" if attribute == "favourite" else attribute, _value(tokens, _after_verb(words))
     if frame := _FRAMES[attribute].search(text):

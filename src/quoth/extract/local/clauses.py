@@ -1,7 +1,7 @@
 """Cutting a sentence into clauses, so that each fact can be kept, superseded or forgotten by itself."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quoth.extract.local import fillers, verbs
 from quoth.extract.local.lexicon import (
@@ -88,7 +88,7 @@ def clauses_of(tokens: Tokens) -> list[Clause]:
             asks = asks or (marked and words[start] not in ("i", "my", "we", "our"))
             spoken = tokens[start + _is_stray_reason(words, start, following) : last]
             whole = Clause(spoken, spoken[0].start, tokens[last - 1 + ends_sentence].end, asks, hedged, link)
-            found += _by_verb(whole)
+            found += [part for clause in _by_verb(whole) for part in _by_complement(clause)]
         link = next((word for word in words[end:following] if word.isalpha()), "")
         start = following
     return found
@@ -129,6 +129,8 @@ def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
         following = _after_joint(words, index) if depth <= 0 else index
         if following > index and words[index - 1] not in SPEECH:
             opening, _ = fillers.skip_opening(words, following)
+            if opening >= len(words):
+                return index, opening
             if _is_request(words, opening) and (word in _PAUSES or opens_question(words, opening)):
                 return index, following
             if _opens_clause(tokens, words, opening, after_comma=following == index + 1 and word == ","):
@@ -263,3 +265,16 @@ def _by_verb(clause: Clause) -> Iterator[Clause]:
             yield Clause([*subject, *tokens[start:end]], begun, tokens[end - 1].end, False, clause.hedged, link)
             subject, start, begun, link = supplied("I"), joint + 1, tokens[joint + 1].start, "and"
     yield Clause([*subject, *tokens[start:]], begun, clause.end, clause.asks, clause.hedged, link)
+
+
+def _by_complement(clause: Clause) -> list[Clause]:
+    """ "I'm Sam, a nurse" and "I'm vegan and allergic to soy" each say two things."""
+    tokens, words = clause.tokens, clause.words
+    if words[:2] != ["i", "am"]:
+        return [clause]
+    for index in range(3, min(len(words) - 2, 7)):
+        introduced = words[index] == "," and words[index + 1] in ("a", "an") and tokens[2].is_name
+        if introduced or (words[index] == "and" and words[index + 1] in ("allergic", "married", "based", "originally")):
+            second = Clause([*supplied("I am"), *tokens[index + 1 :]], tokens[index + 1].start, clause.end, link="and")
+            return [replace(clause, tokens=tokens[:index], end=tokens[index - 1].end), second]
+    return [clause]

@@ -28,7 +28,8 @@ _MARKER = re.compile(
     r"|(?:please )?(?:keep (?:this|it|that) (?:one )?(?:strictly |just )?(?:between (?:us|you and me|ourselves)|to yourself|private"
     r"|quiet|confidential|(?:a )?secret)|do not (?:tell|share this with|mention this to) (?:anyone|anybody|a soul)(?: else)?(?: this)?(?: that)?)"
     r"|(?:this (?:is|stays) )?(?:just |strictly )?(?:between (?:us|you and me|ourselves)|off the record|in confidence)"
-    r"|confidentially|privately|this is (?:private|confidential|a secret|public)|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)"
+    r"|out of character|ooc|in real life|irl|not to mention|i have (?:found|noticed|reali[sz]ed)(?: that)?(?= i | my )"
+    r"|i (?:know|find)(?: that)?(?= i | my )|confidentially|privately|this is (?:private|confidential|a secret|public)|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)"
     r") "
 )
 _HEDGE = re.compile(

@@ -9,6 +9,8 @@ from quoth.extract.local.lexicon import (
     BEINGS,
     DETERMINERS,
     FUNCTION_WORDS,
+    PARTNERS,
+    PETS,
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
     TIME_UNITS,
@@ -45,6 +47,9 @@ _REWORDED = {
     ("not", "really", "into"): "I am not really into",
     ("off", "to"): "I am off to",
 }
+_NOT_EVERYONE_HAS = (
+    PARTNERS | PETS | frozenset("son daughter sons daughters kids children baby toddler twins brother sister".split())
+)
 _STANDING = (["from", "now", "on"], ["going", "forward"], ["in", "future"], ["in", "the", "future"])
 _COMMANDS = verbs.BASES | frozenset("be respond address assume format skip prefix indent refer spell default".split())
 
@@ -166,7 +171,7 @@ def _described(tokens: Tokens, words: list[str]) -> Tokens:
             continue
         if relative and words[start] in ("my", "our") and verbs.is_finite(words[verbs.skip_adverbs(words[:-1], after)]):
             return [*tokens[start:end], *rest]
-        if rest[0].word in ("i", "we") and (gap := _object_place(rest)):
+        if rest[0].word in ("i", "we") and len(rest) > 2 and (gap := _object_place(rest)):
             return [*rest[:gap], *tokens[start:end], *rest[gap:]]
     return []
 
@@ -208,7 +213,7 @@ def _owned(tokens: Tokens, words: list[str]) -> Tokens:
         if words[end : end + 1] in (["to"], ["in"]) and end + 1 < len(words) and tokens[end + 1].is_name:
             phrase = tokens[start + 1 : phrase_end(tokens, end + 1)]
         marked = any(token.is_name or token.word[0].isdigit() or token.word in ("new", "upcoming") for token in phrase)
-        if marked or being == len(phrase) - 1:
+        if marked or (being == len(phrase) - 1 and phrase[-1].word in _NOT_EVERYONE_HAS):
             return [tokens[start].becoming("I"), *supplied(f"have {indefinite(tokens[start + 1 : end])}"), *phrase]
     return []
 

@@ -6,12 +6,12 @@ from quoth.extract.local import answers, references, verbs
 from quoth.extract.local.clauses import Clause, clauses_of
 from quoth.extract.local.heads import Heads, Judgement
 from quoth.extract.local.implied import as_wish, in_passing, with_subject
-from quoth.extract.local.lexicon import FIRST_PERSON, FUNCTION_WORDS, SPEECH
+from quoth.extract.local.lexicon import FUNCTION_WORDS
 from quoth.extract.local.references import Referent
 from quoth.extract.local.setting import AS_AN_ANSWER, Setting
+from quoth.extract.local.substance import is_statement
 from quoth.extract.local.tokens import Token, Tokens, supplied, tokenize, words_of
 from quoth.records.extraction import Citation, Sentence, Turn
-from quoth.text.clean import BLANK
 
 MAX_JOINED = 45
 MAX_JOINT = 12  # characters between two clauses that may share a quote
@@ -19,7 +19,9 @@ CLAUSES_BACK = 4
 EASED = 0.6  # what is left of the bar for a change, or for a figure or name in a message that has told something
 
 _DONE = Judgement(0.9, "event", "short_term", "work_done")
-_CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
+_CHANGE = frozenset(
+    "now longer anymore quit switched moved stopped cancelled canceled sold left nowadays always never".split()
+)
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -53,25 +55,36 @@ class TurnReader:
                     self._consider(with_subject(clause), sentence)
         return self._kept
 
-    def _consider(self, clause: Clause, sentence: Sentence) -> None:
-        if judgement := self._judge(clause, sentence, self._bar(clause)):
-            clause = self._keep(Statement(clause, judgement))
+    def _consider(self, spoken: Clause, sentence: Sentence) -> None:
+        clause, support = self._resolved(spoken)
+        judgement = self._judge(clause, sentence if clause is spoken else None, self._bar(clause))
+        if judgement is None and clause is not spoken:
+            judgement = self._judge(spoken, sentence, self._bar(spoken))
+        if judgement and references.loose_end(clause) is not None:
+            self._join(spoken)
+        elif judgement:
+            self._keep(Statement(clause, judgement, support))
         elif self._turn.role != "assistant":
-            for aside in in_passing(clause):
-                if judgement := self._judge(aside, None, self._setting.bar(aside)):
-                    self._keep(Statement(aside, judgement))
-                    break
+            self._consider_asides(spoken)
         self._read.append(clause)
+
+    def _consider_asides(self, clause: Clause) -> None:
+        for spoken in in_passing(clause):
+            aside, support = self._resolved(spoken)
+            judgement = self._judge(aside, None, self._setting.bar(aside))
+            if judgement and references.loose_end(aside) is None:
+                self._keep(Statement(aside, judgement, support))
+                return
 
     def _bar(self, clause: Clause) -> float:
         bar = self._setting.bar(clause)
         if bar < EASED and not _CHANGE.isdisjoint(clause.words):
-            return bar * EASED  # a change that is missed leaves a stale fact standing
+            return bar * EASED  # a change or a rule that is missed leaves a stale one standing
         detailed = any(token.is_name or token.word[-1].isdigit() for token in clause.tokens[1:])
         return bar * EASED if detailed and self._kept and bar < EASED else bar
 
     def _judge(self, clause: Clause, sentence: Sentence | None, bar: float) -> Judgement | None:
-        if bar >= 1 or clause.asks or clause.supposes or not self._is_statement(clause):
+        if bar >= 1 or clause.asks or clause.supposes or not is_statement(clause.tokens, self._heads.words.rows):
             return None
         if sentence and self._vectors:
             share = (clause.end - clause.start) / (sentence.end - sentence.start)
@@ -80,33 +93,17 @@ class TurnReader:
             judgement = self._heads.judge(clause.tokens, self._setting.talk)
         return judgement if judgement.worth >= bar else None
 
-    def _is_statement(self, clause: Clause) -> bool:
-        words = clause.words
-        if len(words) < 2 or BLANK in words or _is_elliptical(words) or _quotes_someone(clause.tokens):
-            return False
-        return not any(token.text.startswith("REDACTED") for token in clause.tokens) and self._is_english(clause.tokens)
+    def _keep(self, statement: Statement) -> None:
+        wish = as_wish(statement.clause)
+        if wish is statement.clause or not self._setting.to_a_person:  # between people, an imperative is mostly advice
+            self._kept.append(replace(statement, clause=wish))
 
-    def _is_english(self, tokens: Tokens) -> bool:
-        common = [token.word for token in tokens if token.text.isalpha() and not token.is_name]
-        known = sum(word in self._heads.words.rows or word in FUNCTION_WORDS for word in common)
-        has_verb = any(
-            word in FIRST_PERSON or word in verbs.BASES or verbs.is_finite(word) for word in words_of(tokens)
-        )
-        return has_verb and 2 * known >= len(common)
-
-    def _keep(self, statement: Statement) -> Clause:
-        """Keeps the statement if it can be made to stand alone, and returns its clause as then understood."""
-        clause, support = statement.clause, statement.support
-        if (loose := references.loose_end(clause)) is not None:
-            referent, support = self._referent(clause.tokens[loose])
-            clause = references.filled_in(clause, loose, referent) if referent else clause
-            if references.loose_end(clause) is not None:
-                self._join(statement.clause)
-                return statement.clause
-        wish = as_wish(clause)
-        if wish is clause or not self._setting.to_a_person:  # between people, an imperative is mostly advice
-            self._kept.append(Statement(wish, statement.judgement, support))
-        return clause
+    def _resolved(self, clause: Clause) -> tuple[Clause, tuple[Citation, ...]]:
+        """The clause with its "she" or "it" filled in, where that can be done."""
+        if clause.asks or (loose := references.loose_end(clause)) is None:
+            return clause, ()
+        referent, support = self._referent(clause.tokens[loose])
+        return (references.filled_in(clause, loose, referent), support) if referent else (clause, ())
 
     def _referent(self, pointer: Token) -> tuple[Referent | None, tuple[Citation, ...]]:
         """A person is the last one mentioned. A thing is filled in only where there is no doubt about it."""
@@ -114,11 +111,16 @@ class TurnReader:
         for clause in reversed(self._read[-(CLAUSES_BACK if personal else 2) :]):
             found = references.candidates(pointer, references.referents_in(clause))
             owned = [referent for referent in found if referent.tokens[0].word == "my"]
-            if found and (personal or len(found) == 1):
+            salient = owned or clause.asks or any(kept.clause.end == clause.end for kept in self._kept[-2:])
+            if found and (personal or (len(found) == 1 and salient)):
                 return found[0], ()
             if found:
                 return (owned[0] if len(owned) == 1 and not self._follows_kept() else None), ()
-        return (None, ()) if self._kept or pointer.word in ("that", "this") else self._earlier_referent(pointer)
+        return (
+            (None, ())
+            if self._kept or pointer.word in ("that", "this", "those", "these")
+            else self._earlier_referent(pointer)
+        )
 
     def _earlier_referent(self, pointer: Token) -> tuple[Referent | None, tuple[Citation, ...]]:
         for index, turn, clause in self._setting.said_before():
@@ -177,18 +179,3 @@ def _takes_it_back(words: list[str]) -> bool:
 def _may_report(tokens: Tokens) -> bool:
     """Most of what an assistant says is about the world, and need not be judged."""
     return any(token.word == "i" for token in tokens) or any(verbs.is_past(token.word) for token in tokens[:5])
-
-
-def _is_elliptical(words: list[str]) -> bool:
-    """ "I haven't" and "Mine is blue" mean nothing without the words before them."""
-    last = words[-2] if words[-1] in ("not", "too", "yet", "either") else words[-1]
-    return words[0] == "mine" or (last in verbs.AUXILIARIES and len(words) <= 6 and words[-2] != "in")
-
-
-def _quotes_someone(tokens: Tokens) -> bool:
-    """Reported speech, as in: Kim wrote "I am vegan"."""
-    marks = (n for n, token in enumerate(tokens) if token.text[0] in "\"“'‘" and not token.text.endswith("'s"))
-    quoted = next(marks, None)
-    if quoted is None or (tokens[0].word == "i" and len(tokens[quoted].text) > 1):
-        return False
-    return not SPEECH.isdisjoint(words_of(tokens[max(0, quoted - 4) : quoted]))

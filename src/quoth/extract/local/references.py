@@ -29,6 +29,7 @@ _KINDS = (
 )
 _PLACE_WORDS = frozenset("in at to from near visited".split())
 _NEW_VERB = SUBORDINATORS | COORDINATORS | SUBJECT_PRONOUNS | {"to", ",", "-"}
+_MOVING = frozenset("go going went moved move moving been back drive fly".split())
 _IDIOMS = frozenset("make made call called take took".split())
 _EMPTY_IT = frozenset("to since that when if ago rains raining snows snowing".split())
 
@@ -39,6 +40,7 @@ class Referent:
 
     tokens: Tokens
     kinds: frozenset[str]
+    preposition: str = "in"
 
 
 def loose_end(clause: Clause) -> int | None:
@@ -55,7 +57,7 @@ def _points(words: list[str], index: int) -> bool:
     if word == "there":
         return bool(index) and not (after and after[0] in verbs.AUXILIARIES) and before not in ("out", "hi", "hey")
     if word in ("that", "this", "those", "these"):
-        if not after or after[0] in PREPOSITIONS | {",", "too", "one"}:
+        if not after or after[0] in PREPOSITIONS | {",", "too", "one", "anymore", "so", "and", "when", "again"}:
             return True
         return index == 0 and (verbs.is_finite(after[0]) or verbs.is_adverb(after[0]))
     if word == "it":
@@ -100,7 +102,9 @@ def referents_in(clause: Clause) -> list[Referent]:
     for start, end in noun_phrases(tokens):
         phrase, before = tokens[start:end], words[start - 1] if start else ""
         if start or not tokens[0].is_name or words[0] in DETERMINERS or _names_someone(words, end):
-            found.append(Referent(_definite(phrase, words[:start]), _fitting(phrase, before)))
+            found.append(
+                Referent(_definite(phrase, words[:start]), _fitting(phrase, before), "at" if before == "at" else "in")
+            )
     return found or _bare_object(tokens, words)
 
 
@@ -116,7 +120,7 @@ def _fitting(phrase: Tokens, before: str) -> frozenset[str]:
         kinds = "there it" if before in _PLACE_WORDS else "he she it"
     else:
         kinds = "they" if is_plural(phrase[-1].word) else "it"
-        kinds += " there" * (before in _PLACE_WORDS)
+        kinds += " there" * (before == "at" or (before in _PLACE_WORDS and phrase[-1].is_name))
     return frozenset(kinds.split())
 
 
@@ -152,11 +156,8 @@ def filled_in(clause: Clause, index: int, referent: Referent) -> Clause:
     if owning:
         phrase[-1] = phrase[-1].becoming(phrase[-1].text + ("'" if is_plural(phrase[-1].word) else "'s"))
     if word == "there":
-        before = words_of(tokens[:index])
-        moving = not {"go", "going", "went", "moved", "move", "moving", "been", "back", "drive", "fly"}.isdisjoint(
-            before[-1:]
-        )
-        working = any(earlier.startswith(("work", "stud", "teach", "job", "eat", "shop")) for earlier in before)
-        phrase = [*supplied("to" if moving else "at" if working else "in"), *phrase]
+        before = tokens[index - 1].word
+        moving = before in _MOVING and not (before == "been" and after and after.word in ("for", "since"))
+        phrase = [*supplied("to" if moving else referent.preposition), *phrase]
     rest = tokens[index + 1 + (after is not None and after.word == "one") :]
     return replace(clause, tokens=[*tokens[:index], *phrase, *rest])

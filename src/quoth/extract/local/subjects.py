@@ -1,9 +1,9 @@
 """Whom a statement is about."""
 
 from quoth.extract.local import verbs
-from quoth.extract.local.lexicon import BEINGS, FUNCTION_WORDS, PETS, TIME_WORDS
+from quoth.extract.local.lexicon import BEINGS, FUNCTION_WORDS, NUMBERS, PETS, TIME_WORDS
 from quoth.extract.local.phrases import phrase_end
-from quoth.extract.local.tokens import Tokens, render, words_of
+from quoth.extract.local.tokens import Tokens, render, supplied, words_of
 
 _IMPERSONAL = frozenset("project tool style work_done favourite like dislike".split())
 _BONDS = frozenset("manager employer partner".split())
@@ -17,7 +17,7 @@ def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None
     if words[0] in ("my", "our"):
         return _relative(tokens, words, speaker)
     end = next((n for n, token in enumerate(tokens) if not token.is_name), len(tokens))
-    if not 0 < end <= 3 or end == len(tokens) or words[0] in FUNCTION_WORDS | TIME_WORDS | _INDEFINITE:
+    if not 0 < end <= 3 or end == len(tokens) or words[0] in FUNCTION_WORDS | TIME_WORDS | NUMBERS | _INDEFINITE:
         return None, 0
     if words[end - 1].endswith("'s") and words[end] in BEINGS:
         return render(tokens[: end + 1]), end + 1
@@ -67,3 +67,12 @@ def names_a_relation(tokens: Tokens) -> bool:
         return False
     nationality = rest[0].word.endswith(("ish", "ese", "ican", "alian", "ench", "erman")) and len(rest) == 1
     return rest[0].word in ("called", "named") or (rest[0].is_name and not nationality)
+
+
+def as_said_by_subject(predicate: Tokens, *, owning: bool) -> Tokens:
+    """The heads know speech best, so "lives in Oslo" is read as "I live in Oslo"."""
+    if owning:
+        return [*supplied("my"), *predicate]
+    verb = verbs.skip_adverbs(words_of(predicate), 0)
+    plain = [token.becoming(verbs.FIRST_SINGULAR.get(token.word, token.text)) for token in predicate[verb : verb + 1]]
+    return [*supplied("I"), *predicate[:verb], *plain, *predicate[verb + 1 :]]

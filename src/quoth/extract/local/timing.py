@@ -11,6 +11,7 @@ _PLAIN = re.compile(r"(?:yesterday|today|tomorrow|(?:last|this|next) (?:week|mon
 _PREPOSITION = re.compile(r"^(?:on|in) ")
 _GOVERNED = re.compile(r"\b(?:since|until|till|by|from|for|of|before|after|through|than|is|was|to) $", re.I)
 _MODIFIED = re.compile(r"\b(?:earlier|later|early|late|the|just) $", re.I)
+_YEARLY = re.compile(r"\b(?:birthday|anniversary) (?:is|falls) (?:on |in )?(?:the )?(?:\d|[A-Z][a-z]{2,8}\b(?<!day))")
 _ENDS = re.compile(r"\b(?:until|till|til|through|thru|(?:expires?|ends?|runs out)(?: on| in)?)(?: the)? ?$", re.I)
 
 
@@ -23,7 +24,7 @@ class Timing:
 
 def timed(content: str, at: datetime | None) -> Timing:
     mentions = find_dates(content, at) if mentions_time(content) else []
-    if not mentions:
+    if not mentions or _YEARLY.search(content):
         return Timing(content)
     ending = next((mention for mention in mentions if _is_ending(content, mention)), None)
     until = datetime.combine(ending.last + timedelta(1), time(), at.tzinfo) if ending and at else None
@@ -45,8 +46,8 @@ def _standalone(content: str, mention: DateMention) -> str:
     bare = _PREPOSITION.sub("", mention.phrase)
     if content[mention.end : mention.end + 1] in ("'", "’"):
         return spoken
-    if mention.phrase.startswith(spoken):
-        return mention.phrase
+    if bare.startswith(_PREPOSITION.sub("", spoken)):  # only the year was left out
+        return spoken + bare.removeprefix(_PREPOSITION.sub("", spoken))
     if not _PLAIN.fullmatch(spoken) or _MODIFIED.search(before):
         return f"{spoken} ({mention.phrase})"
     phrase = bare if _GOVERNED.search(before) else mention.phrase

@@ -91,7 +91,7 @@ def _written_out(written: str, word: str, following: list[str], index: int) -> l
     head = "I" if stem == "i" else written[: len(stem)]
     if ending == "s" and after in ("been", "got", "had", "become", "gotten", "taken", "given", "helped", "made"):
         return [head, "has"]
-    if ending == "s" and stem not in _TAKES_IS and after not in ("a", "an", "the", "called", "in", "at", "from"):
+    if ending == "s" and stem not in _TAKES_IS and after not in ("a", "an", "the", "called", "in", "at", "from", "my"):
         return [written.replace("’", "'")]
     return [head, "had" if ending == "d" and (verbs.is_only_past(after) or after == "better") else _ENDINGS[ending]]
 

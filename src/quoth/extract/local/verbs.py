@@ -104,6 +104,7 @@ def past(word: str) -> str:
 
 
 THIRDS = frozenset(map(third_singular, BASES))
+FIRST_SINGULAR = {third_singular(base): base for base in BASES} | {"is": "am"}
 
 
 def is_finite(word: str) -> bool:

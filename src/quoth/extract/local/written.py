@@ -1,18 +1,15 @@
 """Reading a finished memory, as given to `remember` or `correct`, for its subject, key and kind."""
 
-from quoth.extract.local import verbs
 from quoth.extract.local.attributes import key_and_value
 from quoth.extract.local.candidates import durability_for, labels_for
 from quoth.extract.local.heads import Heads
 from quoth.extract.local.lexicon import FIRST_PERSON
-from quoth.extract.local.subjects import subject_of
+from quoth.extract.local.subjects import as_said_by_subject, subject_of
 from quoth.extract.local.timing import timed
-from quoth.extract.local.tokens import Tokens, render, supplied, tokenize
+from quoth.extract.local.tokens import Tokens, render, tokenize
 from quoth.records.extraction import Candidate, Turn
 
 MAX_READ = 600
-
-_FIRST_SINGULAR = {verbs.third_singular(base): base for base in sorted(verbs.BASES)} | {"is": "am", "has": "have"}
 
 
 def described(turn: Turn, heads: Heads) -> Candidate:
@@ -47,14 +44,8 @@ def _as_spoken(tokens: Tokens) -> tuple[str | None, Tokens]:
     if not 0 < end < len(tokens) or tokens[0].word in FIRST_PERSON:
         return None, tokens
     name = render(tokens[:end])
-    if name.endswith("'s") and tokens[0].word != "today's":
-        owner, spoken = name.removesuffix("'s"), [*supplied("my"), *tokens[end:]]
-    elif subject_of(tokens, "", "other")[0]:
-        owner, spoken = (
-            name,
-            [*supplied("I"), *(t.becoming(_FIRST_SINGULAR.get(t.word, t.text)) for t in tokens[end : end + 2])],
-        )
-        spoken += tokens[end + 2 :]
-    else:
+    owning = name.endswith("'s") and tokens[0].word != "today's"
+    if not (owning or subject_of(tokens, "", "other")[0]):
         return None, tokens
-    return (None if owner == "User" else owner), spoken
+    owner = name.removesuffix("'s")
+    return (None if owner == "User" else owner), as_said_by_subject(tokens[end:], owning=owning)

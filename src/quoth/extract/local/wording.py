@@ -1,0 +1,73 @@
+"""Plain wording for a memory: no words that only add stress or comment, and one way of saying a common thing."""
+
+from dataclasses import replace
+
+from quoth.extract.local import verbs
+from quoth.extract.local.clauses import Clause
+from quoth.extract.local.lexicon import ARTICLES, FUNCTION_WORDS, NUMBERS
+from quoth.extract.local.tokens import Tokens, supplied, words_of
+
+_STRESS = frozenset(
+    """actually definitely absolutely totally honestly basically literally personally really certainly truly obviously
+    unfortunately luckily thankfully especially particularly""".split()
+)
+_DEGREE = frozenset("pretty quite super so very".split())
+_COPULAS = frozenset("am is are was were been get".split())
+_COMMENTS = (["so", "i"], ["so", "that"], ["so", "it"], [",", "which"], [",", "although"], ["even", "if"], [",", "so"])
+_PLAINLY = {
+    tuple(spoken.split()): plain
+    for plain, wordings in {
+        "I like": "i am a fan of|i am a big fan of|i am a huge fan of|i am into|i am fond of|i am partial to|i am keen on",
+        "I do not like": "i am not a fan of|i am not a big fan of|i am not a huge fan of|i am not much of a fan of|i am not into",
+    }.items()
+    for spoken in wordings.split("|")
+}
+
+
+def worded(clause: Clause, attribute: str) -> Tokens:
+    """The doubt that a clause was said with stays in it."""
+    words = ["", *clause.words, ""]
+    tokens = [token for index, token in enumerate(clause.tokens) if not _only_stresses(*words[index : index + 3])]
+    tokens = _plainly(_without_comment(tokens or clause.tokens), attribute)
+    if not clause.hedged:
+        return tokens
+    if words[2] == "will":
+        return [*tokens[:2], *supplied("probably"), *tokens[2:]]
+    return [*supplied("I think"), tokens[0].becoming(tokens[0].word), *tokens[1:]]
+
+
+def _only_stresses(before: str, word: str, after: str) -> bool:
+    if word == "got":
+        return before == "have" and after not in ("into", "married", "back", "better")
+    if word in _DEGREE:
+        return before in _COPULAS and after not in FUNCTION_WORDS and after not in ("", "much", "many")
+    if word in ("just", "even"):  # with a past verb, "just" tells the time
+        return before in ("i", "am", "not", "can") and not verbs.is_past(after) and after not in ("now", "about", "a")
+    if word == "do":
+        return before == "i" and (after in verbs.STATIVE or after in ("have", "own", "play", "live"))
+    return (word in _STRESS and before not in ("a", "an", ",")) or (word == "guys" and before == "you")
+
+
+def _without_comment(tokens: Tokens) -> Tokens:
+    """Drops a closing "which is nice" or "so I can relax", unless it names or counts something."""
+    words = words_of(tokens)
+    for index in range(4, len(words) - 2):
+        if words[index : index + 2] in _COMMENTS:
+            tail = tokens[index + 2 :]
+            telling = any(t.is_name or t.word in NUMBERS or any(map(str.isdigit, t.word)) for t in tail)
+            defining = words[index + 1] == "which" and not ARTICLES.isdisjoint(words[index + 3 : index + 4])
+            if not (telling or defining or "," in words[index + 2 :]) and any(map(verbs.is_finite, words[:index])) | (
+                "i" in words[:index]
+            ):
+                return tokens[:index]
+    return tokens
+
+
+def _plainly(tokens: Tokens, attribute: str) -> Tokens:
+    words = tuple(words_of(tokens))
+    if attribute == "name" and words[:2] == ("i", "am") and len(words) > 2 and all(t.is_name for t in tokens[2:]):
+        return [*supplied("my name is"), *tokens[2:]]
+    for spoken, plain in _PLAINLY.items():
+        if words[: len(spoken)] == spoken and len(words) > len(spoken):
+            return [*supplied(plain), replace(tokens[len(spoken)], spaced=True), *tokens[len(spoken) + 1 :]]
+    return tokens
