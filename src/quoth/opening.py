@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from quoth.errors import InputError
-from quoth.location import store_location
+from quoth.location import is_service, store_location
 from quoth.records.extraction import Extractor
 from quoth.runtime import Runtime
 from quoth.settings import Settings
@@ -16,6 +16,20 @@ def open_store(
     db: "str | os.PathLike[str] | None", token: str | None, extractor: Extractor | None, keywords: dict[str, Any]
 ) -> Store:
     location, settings = store_location(db), Settings.load(**keywords)
+    if is_service(location):
+        return _open_service(location, token, settings, {**keywords, "extractor": extractor})
+    if token is not None:
+        raise InputError("a token is for a service's http(s):// URL; to hold a database to one, use Store.with_token")
     if extractor is not None and not callable(getattr(extractor, "extract", None)):
         raise InputError("extractor must be an object with an extract(window) method")
     return Store(Runtime(connect(location), settings, extractor))
+
+
+def _open_service(url: str, token: str | None, settings: Settings, keywords: dict[str, Any]) -> Store:
+    from quoth.connection import Connection
+    from quoth.remote.store import RemoteStore
+
+    if unheeded := [name for name, value in keywords.items() if value is not None and name != "timeout"]:
+        raise InputError(f"{unheeded[0]} is set where the service runs, and not by its clients")
+    timeout = settings.timeout if "timeout" in settings.model_fields_set else None
+    return RemoteStore(Connection(url, token or os.environ.get("QUOTH_TOKEN"), timeout), settings)

@@ -72,14 +72,17 @@ class Runtime:
     @cached_property
     def runner(self) -> "Runner":
         from quoth import sync
+        from quoth.jobs.delivery import Courier
         from quoth.jobs.encoding import prepare_encoding
         from quoth.jobs.runner import Handler, Runner
 
+        courier = Courier(self.settings)
         handlers = {
-            "extract": Handler(self.pipeline.prepare_extraction, self.encoder.load),
-            "minutes": Handler(self.pipeline.prepare_minutes, self.encoder.load),
+            "extract": Handler(courier.after(self.pipeline.prepare_extraction), self.encoder.load),
+            "minutes": Handler(courier.after(self.pipeline.prepare_minutes), self.encoder.load),
             "encode": Handler(partial(prepare_encoding, self.encoder), self.encoder.load),
             "sync": Handler(lambda *job: sync.prepare(*job, self.encoder)),
+            "deliver": Handler(courier.prepare, courier.check),
         }
         # The built-in extractor is bound by the CPU, which the encoder's own threads already fill.
         return Runner(self.db, handlers, 1 if self.extractor is None else self.settings.concurrency)

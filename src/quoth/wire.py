@@ -64,3 +64,14 @@ class Page(Generic[T]):
 
     items: list[T]
     next_cursor: str | None
+
+
+@dataclass(frozen=True)
+class PromptBlock:
+    text: str
+
+
+@dataclass(frozen=True)
+class SpaceName:
+    org: str
+    name: str

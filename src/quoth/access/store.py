@@ -13,7 +13,7 @@ from quoth.runtime import Runtime
 from quoth.space import Space
 from quoth.storage import jobs, sessions, spaces
 from quoth.store import DEFAULT_ORG, Store
-from quoth.tokens import ADMIN, READ, WRITE, Grant, NewToken, Token
+from quoth.tokens import ADMIN, READ, WRITE, Grant, NewToken, Scope, Token
 
 
 class GrantedStore(Store):
@@ -27,6 +27,11 @@ class GrantedStore(Store):
         if named not in (None, DEFAULT_ORG, self.grant.org):
             raise NotFoundError("org: this token has no such org")
         return self.grant.org
+
+    def _reach(self, scope: Scope, org: str | None, space: str | None) -> dict[str, Any]:
+        """The keywords for a call on one of the grant's spaces, or with no `space`, on the whole org."""
+        (self.grant.require_whole_org if space is None else self.grant.require_owner)(scope)
+        return {"org": self._org(org), "space": None if space is None else self.space(space).name}
 
     def close(self) -> None:
         """The connections belong to the store that this one came from."""
@@ -57,13 +62,13 @@ class GrantedStore(Store):
         self.grant.require_owner(READ)
         return [job for job in self._whole.failures(org=self._org(org)) if self.grant.covers(job.space)]
 
-    def replay(self, id: int | None = None, *, org: str | None = None, wait: bool = True) -> WorkReport:
-        if id is None:
-            self.grant.require_whole_org(ADMIN)
-        else:
-            self.grant.require_owner(ADMIN)
-            self.job(id)
-        return self._whole.replay(id, org=self._org(org), wait=wait)
+    def replay(
+        self, id: int | None = None, *, org: str | None = None, space: str | None = None, wait: bool = True
+    ) -> WorkReport:
+        self.grant.require_owner(ADMIN)
+        if id is not None:
+            space = self.job(id).space
+        return self._whole.replay(id, wait=wait, **self._reach(ADMIN, org, space))
 
     def work(self, *, watch: bool = False, **_: Any) -> WorkReport:
         """Run the jobs of this grant's spaces that are due now."""
@@ -85,21 +90,18 @@ class GrantedStore(Store):
         space = self.space(agent_id, org=org_id)
         return self._whole.extract_session(space.org, space.name, session_id, turns)
 
-    def maintain(self, now: When | None = None, *, org: str | None = None) -> UpkeepReport:
-        self.grant.require_whole_org(ADMIN)
-        return self._whole.maintain(now, org=self._org(org))
+    def maintain(self, now: When | None = None, *, org: str | None = None, space: str | None = None) -> UpkeepReport:
+        return self._whole.maintain(now, **self._reach(ADMIN, org, space))
 
-    def status(self, *, org: str | None = None) -> StoreStatus:
-        self.grant.require_whole_org(READ)
-        return self._whole.status(org=self._org(org))
+    def status(self, *, org: str | None = None, space: str | None = None) -> StoreStatus:
+        return self._whole.status(**self._reach(READ, org, space))
 
     def forget(self, *, speaker: str, org: str = DEFAULT_ORG) -> Erasure:
         self.grant.require_whole_org(ADMIN)
         return self._whole.forget(speaker=speaker, org=self._org(org))
 
     def export(self, *, org: str | None = None, space: str | None = None) -> Iterator[dict[str, Any]]:
-        (self.grant.require_whole_org if space is None else self.grant.require_owner)(ADMIN)
-        return self._whole.export(org=self._org(org), space=space and self.space(space).name)
+        return self._whole.export(**self._reach(ADMIN, org, space))
 
     def create_token(self, *, org: str = DEFAULT_ORG, **options: Any) -> NewToken:
         self.grant.require_whole_org(ADMIN)

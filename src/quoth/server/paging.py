@@ -15,20 +15,29 @@ def _mark(key: object) -> str:
 
 
 def fetched_page(
-    fetch: Callable[[int, int | None], Sequence[T]], key: Callable[[T], object], cursor: str | None, limit: int
+    fetch: Callable[[int, int | None], Sequence[T]],
+    key: Callable[[T], object],
+    cursor: str | None,
+    limit: int,
+    start: int = 0,
 ) -> Page[T]:
     """`fetch(offset, limit)` gives a slice of the list, and `key` what tells an item from the others."""
-    start = 0 if cursor is None else _resume(fetch, key, cursor)
-    items = list(fetch(start, limit + 1))
-    return Page(items[:limit], f"{start + limit}-{_mark(key(items[limit - 1]))}" if len(items) > limit else None)
+    start, items = (start, fetch(start, limit + 1)) if cursor is None else _resume(fetch, key, cursor, limit + 1)
+    more = len(items) > limit
+    return Page(list(items[:limit]), f"{start + limit}-{_mark(key(items[limit - 1]))}" if more else None)
 
 
-def _resume(fetch: Callable[[int, int | None], Sequence[T]], key: Callable[[T], object], cursor: str) -> int:
+def _resume(
+    fetch: Callable[[int, int | None], Sequence[T]], key: Callable[[T], object], cursor: str, count: int
+) -> tuple[int, Sequence[T]]:
+    """The position after the marked item, or the one that it had if it is gone, and the items from there."""
     position, mark = cursor.split("-")
     last = max(0, int(position) - 1)
-    if [_mark(key(item)) for item in fetch(last, 1)] == [mark]:
-        return last + 1
-    return next((n for n, item in enumerate(fetch(0, None), 1) if _mark(key(item)) == mark), last)
+    if (items := fetch(last, count + 1)) and _mark(key(items[0])) == mark:
+        return last + 1, items[1:]
+    items = fetch(0, None)
+    start = next((n for n, item in enumerate(items, 1) if _mark(key(item)) == mark), last)
+    return start, items[start : start + count]
 
 
 def page(items: Sequence[T], key: Callable[[T], object], cursor: str | None, limit: int) -> Page[T]:

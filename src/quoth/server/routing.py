@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 
 from quoth.access.store import GrantedStore
+from quoth.errors import InputError
 from quoth.server.auth import authenticate
 from quoth.tokens import Scope
 from quoth.wire import MAX_DEPTH, Failure
@@ -56,6 +57,8 @@ class GuardedRoute(APIRoute):
         async def guarded(request: Request) -> Response:
             request.state.store = await authenticate(request.app.state.store, request)
             request.state.store.grant.require(*scopes)
+            if self.body_field and request.scope["query_string"]:  # an audience or a space there would go unheeded
+                raise InputError("query: this route takes its fields in the body, and no query string")
             return await handle(_JsonRequest(request.scope, request.receive))
 
         return guarded

@@ -12,7 +12,7 @@ from quoth.store import DEFAULT_ORG, Store
 from quoth.tokens import READ, WRITE, Scope
 from quoth.wire import MAX_PAGE
 
-Name = Annotated[str, Field(json_schema_extra={"minLength": 1, "maxLength": 512})]
+Name = Annotated[str, Field(coerce_numbers_to_str=True, json_schema_extra={"minLength": 1, "maxLength": 512})]
 Time = Annotated[str | float, Field(description="ISO 8601, or Unix seconds.", examples=["2026-03-10T09:00:00Z"])]
 Audience = Annotated[list[Name] | None, Field(description="The speaker ids of all who will hear the answer.")]
 Wait = Annotated[StrictBool, Field(description="Also run the job before answering.")]
@@ -37,6 +37,10 @@ class InSpace(InOrg):
 
     def of(self, store: Store) -> Space:
         return store.space(self.space, org=self.org)
+
+
+class OrgOrSpace(InOrg):
+    space: Name | None = Field(None, description="Only this space.")
 
 
 class Heard(InSpace):
@@ -76,6 +80,7 @@ class Add(InSpace):
 
 class ListMessages(HeardPage):
     session: Name | None = None
+    offset: int = Field(0, ge=0, le=10**8, description="Where the first page starts.")
 
 
 class End(InSpace):
@@ -213,21 +218,17 @@ class Reextract(InSpace):
     wait: Wait = False
 
 
-class Replay(InOrg):
+class Replay(OrgOrSpace):
     id: StrictInt | None = Field(None, description="One dead job. Left out: all with fewer than five attempts.")
     wait: Wait = False
 
 
-class Maintain(InOrg):
+class Maintain(OrgOrSpace):
     now: Time | None = None
 
 
 class ForgetSpeaker(InOrg):
     speaker: Name
-
-
-class ExportOrg(InOrg):
-    space: Name | None = None
 
 
 class CreateToken(InOrg):

@@ -1,6 +1,5 @@
 """Memories: keeping, finding, changing and forgetting them."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Header, Query
@@ -10,14 +9,9 @@ from quoth.records import Erasure, Hit, Memory
 from quoth.server import shapes
 from quoth.server.routing import Granted, needs, new_router
 from quoth.tokens import READ, WRITE
-from quoth.wire import IDEMPOTENCY_KEY, Failure, Page
+from quoth.wire import IDEMPOTENCY_KEY, Failure, Page, PromptBlock
 
 router = new_router("memories")
-
-
-@dataclass(frozen=True)
-class PromptBlock:
-    text: str
 
 
 @router.post("/recall", openapi_extra=needs(READ))

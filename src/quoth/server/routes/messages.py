@@ -27,7 +27,7 @@ def list_messages(store: Granted, asked: Annotated[shapes.ListMessages, Query()]
     def fetch(offset: int, limit: int | None) -> list[Message]:
         return asked.of(store).messages(asked.session, offset=offset, limit=limit, audience=asked.audience)
 
-    return fetched_page(fetch, lambda message: (message.session, message.id), asked.cursor, asked.limit)
+    return fetched_page(fetch, lambda message: (message.session, message.id), asked.cursor, asked.limit, asked.offset)
 
 
 @router.get("/sessions", openapi_extra=needs(READ))

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Annotated, Any
 
@@ -14,16 +13,10 @@ from quoth.server import shapes
 from quoth.server.paging import page
 from quoth.server.routing import Granted, needs, new_router
 from quoth.tokens import ADMIN, READ, WRITE, Grant, NewToken, Token
-from quoth.wire import Page
+from quoth.wire import Page, SpaceName
 
 LINES_PER_CHUNK = 200
 router = new_router("org")
-
-
-@dataclass(frozen=True)
-class SpaceName:
-    org: str
-    name: str
 
 
 class JsonLines(StreamingResponse):
@@ -37,8 +30,8 @@ def list_spaces(store: Granted, asked: Annotated[shapes.Paged, Query()]) -> Page
 
 
 @router.get("/status", openapi_extra=needs(READ))
-def get_status(store: Granted, asked: Annotated[shapes.InOrg, Query()]) -> StoreStatus:
-    return store.status(org=asked.org)
+def get_status(store: Granted, asked: Annotated[shapes.OrgOrSpace, Query()]) -> StoreStatus:
+    return store.status(**dict(asked))
 
 
 @router.get("/jobs/{id}", openapi_extra=needs(READ, WRITE))
@@ -56,7 +49,7 @@ def list_failures(store: Granted, asked: Annotated[shapes.Paged, Query()]) -> Pa
 @router.post("/replay", openapi_extra=needs(ADMIN))
 def replay(store: Granted, body: shapes.Replay) -> WorkReport:
     """Queue dead jobs again."""
-    return store.replay(org=body.org, **body.options())
+    return store.replay(**dict(body))
 
 
 @router.post("/work", openapi_extra=needs(ADMIN))
@@ -68,19 +61,19 @@ def work(store: Granted) -> WorkReport:
 @router.post("/maintain", openapi_extra=needs(ADMIN))
 def maintain(store: Granted, body: shapes.Maintain) -> UpkeepReport:
     """Upkeep: decay, archive what has faded, consolidate, and apply the retention period."""
-    return store.maintain(org=body.org, **body.options())
+    return store.maintain(**dict(body))
 
 
 @router.post("/org/forget", openapi_extra=needs(ADMIN))
 def forget_speaker(store: Granted, body: shapes.ForgetSpeaker) -> Erasure:
     """Erase a speaker from every space of the org."""
-    return store.forget(org=body.org, **body.options())
+    return store.forget(**dict(body))
 
 
 @router.get("/org/export", response_class=JsonLines, status_code=200, openapi_extra=needs(ADMIN))
-def export_org(store: Granted, asked: Annotated[shapes.ExportOrg, Query()]) -> JsonLines:
+def export_org(store: Granted, asked: Annotated[shapes.OrgOrSpace, Query()]) -> JsonLines:
     """One snapshot, a JSON record a line, for `quoth import`. The last record counts the others."""
-    records = store.export(org=asked.org, space=asked.space)
+    records = store.export(**dict(asked))
     return JsonLines(_chunks(chain([next(records)], records)))  # an outage shows before the status line is sent
 
 
@@ -98,7 +91,7 @@ def get_own_token(store: Granted) -> Grant:
 @router.post("/tokens", status_code=201, openapi_extra=needs(ADMIN))
 def create_token(store: Granted, body: shapes.CreateToken) -> NewToken:
     """Another token of the same org. Its secret is shown only this once."""
-    return store.create_token(org=body.org, **body.options())
+    return store.create_token(**dict(body))
 
 
 @router.get("/tokens", openapi_extra=needs(ADMIN))

@@ -1,0 +1,1 @@
+"""`Store` and `Space` over HTTP. Get them from `quoth.open("http://...", token=...)`."""
