@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 Bucket = Literal["preferences", "goals", "constraints", "entities"]
 BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
+MAX_ITEMS = 12  # in a bucket
 Path = tuple[str | int, ...]
 Scalar = str | int | float | bool
 

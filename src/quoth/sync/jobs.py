@@ -13,9 +13,7 @@ from quoth.storage.appdata import ItemRow
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
-from quoth.sync.fields import BUCKETS, Field
-from quoth.sync.payload import clean_payload
-from quoth.sync.selection import MAX_ITEMS, select_items
+from quoth.sync.fields import BUCKETS, MAX_ITEMS, Field
 
 LANE = 0
 HISTORY = 10
@@ -36,7 +34,9 @@ def skill_id(skill: object) -> str:
 
 
 def accept(db: Database, space: tuple[str, str], skill: str, payload: object) -> tuple[int, SyncReport]:
-    """Commit the cleaned payload with its job, in the space (org, name). The report has the counts that are known so far."""
+    """Commit the cleaned payload with its job, in the space (org, name). The report is as yet partial."""
+    from quoth.sync.payload import clean_payload  # not at the top: a read needs none of the scanners
+
     skill, cleaned = skill_id(skill), clean_payload(payload)
     scalars = [[field.path, field.value, field.own] for field in cleaned.fields]
     with db.write(space) as tx:
@@ -47,6 +47,8 @@ def accept(db: Database, space: tuple[str, str], skill: str, payload: object) ->
 
 
 def prepare(db: Database, space: SpaceRow, job: JobRow, encoder: Encoder) -> Callable[[Transaction], JobResult]:
+    from quoth.sync.selection import select_items
+
     with db.read() as conn:
         source = appdata.payload(conn, space.id, job.targets[0])
     if source is None:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, time
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from quoth.errors import InputError, LimitError
@@ -36,6 +36,7 @@ _OPAQUE = re.compile(r"[\w+/=.~-]{20,}")
 _TAG = re.compile(
     r"</?(?:p|br|div|li|ul|ol|h\d|tr)\b[^<>]{0,300}>|(</?(?:a|b|i|u|em|strong|span|font|td|table)\b[^<>@]{0,300}>)"
 )
+_CUT_MARK = re.compile(r"\[[A-Z]{0,8}(?::\w*)?$")
 _PHONE_KEYS = frozenset("phone phones mobile tel telephone fax cell msisdn whatsapp".split())
 _ID_KEYS = frozenset("id ids uid uuid guid etag sha hash cursor".split())
 _LABELS = ("name", "key", "label", "title", "field", "type")
@@ -65,7 +66,8 @@ def clean_text(text: str, limit: int) -> str:
     text = clean(text)
     if "<" in text or "&" in text:
         text = html.unescape(_TAG.sub(lambda tag: "" if tag[1] else "\n", text))
-    return redact_contacts(redact_secrets(text))[:limit].strip()
+    text = redact_contacts(redact_secrets(text))
+    return (text if len(text) <= limit else _CUT_MARK.sub("", text[:limit])).strip()
 
 
 def _check_limits(payload: Any) -> None:
@@ -75,12 +77,14 @@ def _check_limits(payload: Any) -> None:
         values += sum(map(len, level))
         if values > MAX_VALUES:
             raise LimitError(f"payload has more than {MAX_VALUES:,} values")
-        inner = [value for outer in level for value in (outer.values() if isinstance(outer, dict) else outer)]
-        characters += sum([len(value) for value in inner if type(value) is str])
+        inner = list(chain.from_iterable([outer.values() if isinstance(outer, dict) else outer for outer in level]))
+        kinds = set(map(type, inner))  # most levels lack text or containers, and are not searched for them
+        characters += sum([len(value) for value in inner if type(value) is str]) if str in kinds else 0
         if characters > MAX_CHARACTERS:
             raise LimitError(f"payload has more than {MAX_CHARACTERS:,} characters of text")
-        if not (level := [value for value in inner if isinstance(value, _CONTAINERS)]):
+        if not (nested := {kind for kind in kinds if issubclass(kind, _CONTAINERS)}):
             return
+        level = inner if nested == kinds else [value for value in inner if type(value) in nested]
     raise LimitError(f"payload is nested more than {MAX_DEPTH} deep")
 
 

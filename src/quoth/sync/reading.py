@@ -9,8 +9,7 @@ from quoth.records.extraction import Vector
 from quoth.storage import appdata
 from quoth.storage.appdata import ItemRow
 from quoth.storage.spaces import SpaceRow
-from quoth.sync.fields import BUCKETS
-from quoth.sync.selection import MAX_ITEMS
+from quoth.sync.fields import BUCKETS, MAX_ITEMS
 from quoth.text.block import defuse
 from quoth.text.terms import terms
 
@@ -51,7 +50,8 @@ def section(conn: Connection, space: SpaceRow, gate: Gate, query: str, query_vec
     audible = _audible(conn, space, gate)
     asked = set(terms(query)) if audible else set()
     scored = [(_relevance(item, asked, query_vector), item) for items in audible.values() for item in items]
-    lines, room, used = [], MAX_SECTION - len(HEADING), set()
+    lines, room = [], MAX_SECTION - len(HEADING)
+    used: set[tuple[str, str]] = set()
     for score, item in sorted(scored, key=lambda pair: -pair[0]):
         line = f"\n- {defuse(item.text)} ({item.skill}, {_KINDS[item.bucket]})"
         if score >= RELEVANCE_FLOOR and len(line) <= room and len(used | {(item.skill, item.bucket)}) <= MAX_DOCUMENTS:

@@ -12,7 +12,8 @@ from quoth.text.sentences import passages
 _KEYS: dict[Bucket, frozenset[str]] = {
     "constraints": word_set(
         """constraint constraints restriction restrictions limitation limitations availability unavailable blocked
-        blocker blockers blackout dnd disturb quiet allergy allergies dietary budget deadline deadlines ooo vacation hours"""
+        blocker blockers blackout dnd disturb quiet allergy allergies dietary
+        budget deadline deadlines ooo vacation hours"""
     ),
     "goals": word_set(
         "goal goals objective objectives okr okrs target targets milestone milestones todo todos task tasks priorities"
@@ -40,7 +41,8 @@ _SECTIONS = word_set(
 _I = r"(?:\b(?:i|we)(?: (?:really|also|usually|always|generally|still|strongly|just|do))?"
 _SAYS: dict[Bucket, str] = {
     "constraints": (
-        rf"{_I} (?:can'?t(?! wait| believe)|cannot|can only|must(?: not)?|won'?t be|never|only|do(?:n'?t| not) (?:take|work|do|eat|drink|travel))"
+        rf"{_I} (?:can'?t(?! wait| believe)|cannot|can only|must(?: not)?|won'?t be|never|only"
+        r"|do(?:n'?t| not) (?:take|work|do|eat|drink|travel))"
         r"|\b(?:i'm|i am|we're|we are) (?:not available|unavailable|unable|allergic|away|out of|off|on leave|only)"
         r"|^(?:no (?:meetings|calls)|(?:do not|don'?t|never) (?:schedule|book|call|disturb)|not available|unavailable"
         r"|out of (?:the )?office|must|cannot|can'?t(?! wait)|avoid|allergic))\b"
@@ -50,8 +52,10 @@ _SAYS: dict[Bucket, str] = {
         r"|\bmy (?:favou?rite|preferred|preference)|^(?:prefers?|likes|dislikes))\b"
     ),
     "goals": (
-        rf"{_I} (?:want|plan|aim|hope|intend|need|have) to|\b(?:i'm|i am|we're|we are) (?:going to|planning|trying to|working (?:on|towards?)"
-        r"|aiming|training for|saving)|\bi(?:'d| would) like to|\b(?:my|our) (?:\w+ )?(?:goal|aim|objective|target|priority|plan)"
+        rf"{_I} (?:want|plan|aim|hope|intend|need|have) to|\b(?:i'm|i am|we're|we are) (?:going to|planning"
+        r"|trying to|working (?:on|towards?)"
+        r"|aiming|training for|saving)|\bi(?:'d| would) like to|\b(?:my|our) (?:\w+ )?(?:goal|aim|objective|target"
+        r"|priority|plan)"
         r"|^(?:goal|objective|to-?do|target)(?=:)|^\[ \] \w+|^(?:need|want|plan) to)\b"
     ),
 }

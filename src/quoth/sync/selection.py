@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from quoth.errors import ExtractionError
 from quoth.gate import PRIVATE, TRUSTED
 from quoth.storage.appdata import ItemRow
-from quoth.sync.fields import BUCKETS, Field, Item, key_words
+from quoth.sync.fields import BUCKETS, MAX_ITEMS, Field, Item, key_words
 from quoth.sync.payload import MAX_TEXT, clean_text
 from quoth.sync.registry import rules_for
 from quoth.sync.rules import common_rules
 from quoth.text.health import is_clinical
 from quoth.text.privacy import read_privacy
 
-MAX_ITEMS = 12
 MAX_ITEM_LENGTH = 180
 _HEALTH_KEYS = frozenset(
     "health medical condition conditions symptoms diagnosis diagnoses prescriptions therapy".split()

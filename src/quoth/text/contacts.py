@@ -8,14 +8,16 @@ from quoth.text.scanning import Span, fold, lazy, merged, one_of, redacted
 _DIGIT = re.compile(r"\d")
 _EMAIL = lazy(r"(?<![\w.%+'-])[\w.%+'-]{1,64}+(?:@|%40)(?:[^\W_][\w-]{0,62}+\.){1,8}[^\W\d_]{2,24}(?![\w-]|:[\w~]+/)")
 _SPELLED_EMAIL = lazy(
-    r"(?<![\w.-])[\w.-]{1,64}+(?: dot \w{1,30}+){0,2}(?: ?[\[(]at[\])] ?[\w-]{1,63}+(?:(?: ?[\[(]dot[\])] ?| dot |\.)\w{2,30}+){1,3}"
+    r"(?<![\w.-])[\w.-]{1,64}+(?: dot \w{1,30}+){0,2}"
+    r"(?: ?[\[(]at[\])] ?[\w-]{1,63}+(?:(?: ?[\[(]dot[\])] ?| dot |\.)\w{2,30}+){1,3}"
     r"| at [\w-]{1,63}+(?: dot \w{2,30}){0,2} dot (?:com|org|net|edu|io|uk|de)\b| at (?:gmail|hotmail|icloud)\.com\b)"
 )
 _FILE_ENDINGS = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif", ".js", ".css", ".service")
 
 _SEVEN_DIGITS = re.compile(r"\d(?:[ ().\xa0/–-]{0,3}\d){6}")
 _PHONE = lazy(
-    r"(?<![\w$€£¥#@/=+])(?<!\w[.,-])(?<!\d:)(?:\+ ?|\(\+?)?\d{1,15}+(?:(?:\) ?-?|[ .–-]| ?\(| - |/(?=\d{5}))\d{1,10}+){0,7}+"
+    r"(?<![\w$€£¥#@/=+])(?<!\w[.,-])(?<!\d:)(?:\+ ?|\(\+?)?\d{1,15}+"
+    r"(?:(?:\) ?-?|[ .–-]| ?\(| - |/(?=\d{5}))\d{1,10}+){0,7}+"
     r"(?P<extension> ?(?:x|ext\.? ?)\d{1,6})?(?![\w%€@]|[,:/]\d|-[a-z0-9])"
 )
 _NO_PHONE = lazy(
@@ -29,7 +31,8 @@ _NATIONAL = lazy(
 )
 _PHONE_WORD = one_of(
     r"""(?:tele|cell)?phones? tel mobile mob cell fax landline whatsapp signal viber sms hotline call(?:ed|ing|s)?
-    ring dial text(?:ed)? reach(?:ed|able)? contact messages? (?:my|his|her|their|our|your|\w+'s)(?:~\w+)?~(?:number|no|\#)
+    ring dial text(?:ed)? reach(?:ed|able)? contact messages?
+    (?:my|his|her|their|our|your|\w+'s)(?:~\w+)?~(?:number|no|\#)
     (?:home|work|office|desk|new|direct)~(?:number|line)"""
 )
 _PHONE_BEFORE = lazy(rf"(?<![a-z]){_PHONE_WORD}(?![a-z])[^\d.!?]{{0,30}}\.? ?$")
@@ -53,7 +56,8 @@ _PLAIN_STREET_KIND = one_of("street road avenue ave boulevard blvd crescent terr
 _NAME = r"(?:[A-ZÀ-Þ][\w'’.-]{0,24}|\d{1,3}(?:st|nd|rd|th))"
 _HOUSE = r"\d{1,5}[A-Za-z]?(?:[-/]\d{1,4})?"
 _NOT_A_NAME = one_of(
-    "the a an of on in at to by for and or per down up from off minutes? mins? hours? days? weeks? miles? km blocks? years?"
+    "the a an of on in at to by for and or per down up from off minutes? mins? hours? days? weeks? miles? km blocks?"
+    " years?"
 )
 _STREET = lazy(
     rf"(?<![\w$€£.,:/-])(?:(?i:(?:flat|apt\.?|apartment|unit|suite) \w{{1,5}},? (?:at |on )?))?"
@@ -62,7 +66,8 @@ _STREET = lazy(
     rf"|{_HOUSE},? (?i:rue|avenue|boulevard|chemin|allée|impasse|quai) (?:(?:de|du|des|la|le) ){{0,2}}(?:[ld]')?{_NAME}"
     rf"|[A-ZÀ-Þ][\w-]{{1,30}}(?i: ?(?:stra(?:ss|ß)e|str\.|gasse|allee|straat|gracht|gatan?|vägen|veien|gade|katu|utca)"
     rf"|weg|platz|laan|vej|damm| gate) {_HOUSE}\b"
-    rf"|(?:Via|Viale|Piazza|Calle|Carrer|Avenida|Rua|Ulica|ul\.) (?:(?:d[aeio]l?s?|la) ){{0,2}}(?:{_NAME},? ){{1,3}}{_HOUSE}\b"
+    rf"|(?:Via|Viale|Piazza|Calle|Carrer|Avenida|Rua|Ulica|ul\.) (?:(?:d[aeio]l?s?|la) ){{0,2}}"
+    rf"(?:{_NAME},? ){{1,3}}{_HOUSE}\b"
     r"|(?i:p\.? ?o\.? box) \d{1,6})"
     r"(?i:\.?,? (?:apt\.?|apartment|unit|suite|flat|#) ?\d\w{0,4})?"
 )
@@ -71,7 +76,8 @@ _POSTCODE = lazy(
 )
 _NAMED_ADDRESS = lazy(
     r"\b(?:(?:my|our|his|her|their|home|mailing|postal|street|shipping|billing|delivery|new) address(?: is|:|'s)\s{1,3}"
-    r"(?=[^\n.@]{0,40}\d)(?![\d.:]{7}|0x|\S{1,64}@)|(?:live|lives|living|reside|resides) at (?=\d{1,5}[a-z]?,? [^\W\d]{3}))"
+    r"(?=[^\n.@]{0,40}\d)(?![\d.:]{7}|0x|\S{1,64}@)|(?:live|lives|living|reside|resides) at "
+    r"(?=\d{1,5}[a-z]?,? [^\W\d]{3}))"
     r"([^\n.!?]{4,100})"
 )
 _OFFICIAL = lazy(
@@ -81,7 +87,8 @@ _OFFICIAL = lazy(
 _OFFICIAL_NAME = one_of(
     r"""ssn social~security social~insurance national~insurance passport driv(?:er'?s?|ing)~licen[cs]e nhs medicare
     national~id(?:entity)? (?:identity|id)~card tax(?:payer)?~(?:id|file|number) (?:ni|sin|id|licen[cs]e)~number itin
-    aadhaa?r personnummer cpf dni bsn pesel iban bank~account (?:account|routing)~number sort~code post~?code zip~code"""
+    aadhaa?r personnummer cpf dni bsn pesel iban bank~account
+    (?:account|routing)~number sort~code post~?code zip~code"""
 )
 _NAMED_OFFICIAL = lazy(
     rf"\b{_OFFICIAL_NAME}\b(?: (?:number|no\.?|card|id))?(?: is| was|'s)?[:# ]{{1,3}}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Literal
 
 from quoth.text.dates import named, relative
@@ -21,18 +21,22 @@ _SIGNS = lazy(
     rf"(?<![a-z])(?:(?P<month>{MONTH})|(?P<weekday>{WEEKDAY})|(?P<season>{SEASON})|(?P<quarter>q[1-4]|quarter)"
     rf"|(?P<nearby>yesterday|today|toni(?:ght|te)|tomm?orr?ow|tmrw?|morning|afternoon|evening|night)"
     rf"|(?P<unit>{UNIT}s?|eo[dwmqy]|cob|close of)|(?P<digits>\d{{4}}|\d[/.-]\d)"
-    r"|(?P<holiday>christmas|xmas|boxing|new(?= year)|valentine'?s|halloween|easter|thanksgiving|(?:good|black)(?= fri))"
+    r"|(?P<holiday>christmas|xmas|boxing|new(?= year)|valentine'?s|halloween|easter|thanksgiving"
+    r"|(?:good|black)(?= fri))"
     r"|(?P<ordinal>\d ?(?:st|nd|rd|th)|the(?= (?:twenty.|thirty.)?(?:first|second|third|[a-z]{3,8}th)\b)))"
     r"(?:(?![a-z])|(?<=\d))"
 )
 _ALSO = {"quarter": "unit", "nearby": "unit"}  # "next quarter", "the other night"
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _RANGE = lazy(r" ?(?:-|–|to|and|until|till|through) ?")
 _HABIT = lazy(r"\b(?:every|each)(?: other| single)?(?: [a-z]{3,9}(?:,| and| or))* $")
 _TIME = lazy(
-    r"\b(?:yesterday|today|tonight|tomorrow|ago|recently|lately|the other day|weekend|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"\b(?:yesterday|today|tonight|tomorrow|ago|recently|lately|the other day|weekend"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|january|february|april|june|july|august|september|october|november|december|(?:19|20)\d\d|eo[dwm]"
     rf"|(?:last|next|this|past|coming|end of(?: the)?) (?:{UNIT}|{SEASON}|morning|afternoon|evening|night|{WEEKDAY})"
-    rf"|(?:in|since|last|next|of|until|\d(?:st|nd|rd|th)?) {MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?|the \d\d?(?:st|nd|rd|th)"
+    rf"|(?:in|since|last|next|of|until|\d(?:st|nd|rd|th)?) {MONTH}|{MONTH} \d\d?(?:st|nd|rd|th)?"
+    r"|the \d\d?(?:st|nd|rd|th)"
     rf"|(?:in|for) (?:\w+ ){{1,3}}{UNIT}s?|\d\d?/\d\d?/\d\d)\b"
 )
 
@@ -78,8 +82,8 @@ def find_dates(text: str, at: datetime | None, prefer: Literal["past", "future"]
 
 
 def mentions_time(text: str) -> bool:
-    """Whether the text seems to say when. Cheaper and looser than `find_dates`."""
-    return bool(_TIME().search(fold(text)))
+    """Whether the text seems to say when: true wherever `find_dates` finds one, and for "recently" too."""
+    return bool(_TIME().search(fold(text)) or find_dates(text, _ANY_DAY))
 
 
 def _candidates(scene: Scene) -> Iterator[tuple[int, int, Period | None]]:
@@ -92,7 +96,7 @@ def _candidates(scene: Scene) -> Iterator[tuple[int, int, Period | None]]:
                 if period := rule.resolve(match, scene):
                     yield *match.span(), period
             except (ValueError, OverflowError):
-                yield *match.span(), None
+                yield match.start(), match.end(), None
 
 
 def _longest(candidates: list[tuple[int, int, Period | None]]) -> list[tuple[int, int, Period]]:

@@ -78,7 +78,8 @@ _MODIFIERS: list[tuple[Callable[[], Pattern[str]], Callable[[Match[str], Period]
     ),
     (
         lazy(
-            rf"\b(?P<own>(?:the )?(?P<nth>{ORDINAL}|last|final)(?: (?P<unit>day|weekend|week|half|{WEEKDAY}) (?:of|in)| of) )$"
+            rf"\b(?P<own>(?:the )?(?P<nth>{ORDINAL}|last|final)(?: (?P<unit>day|weekend|week|half|{WEEKDAY}) "
+            r"(?:of|in)| of) )$"
         ),
         _nth,
     ),

@@ -23,10 +23,13 @@ from quoth.text.dates.words import (
 
 RULES = Rules()
 
-_ON_WEEKDAY = rf"(?:(?P<weekday>{WEEKDAY})\.?,? \(?)?"
+_ON_WEEKDAY = rf"(?:(?:{NEAR} )?(?P<weekday>{WEEKDAY})\.?,? )?"
 _TO = r" ?(?:-|–|to|through|until|till|and) ?"
 _DAY_CUES = "on|by|until|till|since|from|before|after|due|for|of|is|was|to|between|deadline|dated?|starting"
-_PERIOD_CUES = "in|since|until|till|during|through(?:out)?|early|mid|late|(?:end|start|beginning|middle|half|weeks?|weekend|day) of"
+_PERIOD_CUES = (
+    "in|since|until|till|during|through(?:out)?|early|mid|late|(?:end|start|beginning|middle|half|weeks?|weekend"
+    "|day) of"
+)
 _COUNTED = (
     r" ?(?:%|[ap]m\b|(?:people|times|days|weeks|months|years|hours|minutes|miles|km|users|rows|lines|bytes|words|steps"
     r"|pieces|items|tokens|ms|px|dollars|euros|pounds|cases|copies|seconds)\b)"
@@ -35,7 +38,8 @@ _COUNTED = (
 
 @RULES.add(
     "digits",
-    rf"(?P<year>{YEAR})([-/.])(?P<month>[01]?\d|{MONTH})\2(?P<day>[0-3]?\d)(?:t[\d:.]{{5,15}}(?:z|[+-][\d:]{{2,5}})?)?",
+    rf"{_ON_WEEKDAY}(?P<year>{YEAR})(?P<mark>[-/.])(?P<month>[01]?\d|{MONTH})(?P=mark)(?P<day>[0-3]?\d)"
+    rf"(?:t[\d:.]{{5,15}}(?:z|[+-][\d:]{{2,5}})?)?",
 )
 def _year_first(match: Match[str], scene: Scene) -> Period | None:
     month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
@@ -98,12 +102,11 @@ def _month(match: Match[str], scene: Scene) -> Period | None:
     if not match["year"] and not match["year_step"]:
         also_a_word = name in ("may", "march", "mar", "august")
         also_a_name = name in ("jan", "april", "may", "june", "august")
-        if (
-            scene.precedes(match, r"'s|-\w")
-            or (scene.text[match.end() : match.end() + 3][1:].istitle()
+        if scene.precedes(match, r"'s|-\w") or (
+            scene.text[match.end() : match.end() + 3][1:].istitle()
             and also_a_name
             and not match["near"]
-            and not scene.follows(match, "in"))
+            and not scene.follows(match, "in")
         ):
             return None
         if match["near"]:
@@ -119,7 +122,7 @@ def _month(match: Match[str], scene: Scene) -> Period | None:
     return scene.yearly(match, lambda year: periods.month(date(year, month_number(name), 1)))
 
 
-@RULES.add("ordinal", rf"(?:(?P<weekday>{WEEKDAY}),? (?:the )?|the )(?P<day>{ORDINAL})")
+@RULES.add("ordinal", rf"(?:(?:{NEAR} )?(?P<weekday>{WEEKDAY}),? (?:the )?|the )(?P<day>{ORDINAL})")
 def _day_alone(match: Match[str], scene: Scene) -> Period | None:
     """In "on the 3rd", but not in "on the 3rd floor"."""
     ends = (

@@ -168,7 +168,8 @@ def _ahead(match: Match[str], scene: Scene) -> Period | None:
 
 @RULES.add(
     "unit",
-    r"eo(?P<letter>[dwmqy])|(?<=by )cob|close of (?:business|play)|(?:the )?end[ -]of[ -](?:the )?(?P<unit>day|week|month|quarter|year)|(?P<ending>month|quarter|year)[ -]end",
+    r"eo(?P<letter>[dwmqy])|(?<=by )cob|close of (?:business|play)|(?:the )?end[ -]of[ -](?:the )?"
+    r"(?P<unit>day|week|month|quarter|year)|(?P<ending>month|quarter|year)[ -]end",
 )
 def _end_of(match: Match[str], scene: Scene) -> Period | None:
     if scene.follows(match, "at") and match[0].endswith("the day"):

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Literal
 
 from quoth.text.dates.periods import Period
-from quoth.text.dates.words import full_year, step
+from quoth.text.dates.words import full_year, step, weekday_number
 from quoth.text.scanning import lazy, one_of
 
 _PAST = one_of(
@@ -90,6 +90,9 @@ class Scene:
         if groups.get("year_step"):
             return build(self.today.year + step(groups["year_step"]))
         options = list(possible(build, range(self.today.year - 4, self.today.year + 5)))
+        if weekday := groups.get("weekday"):
+            fitting = [one for one in options[3:6] if one.first.weekday() == weekday_number(weekday)]
+            return self.choose(match, fitting or options)
         if not groups.get("near"):
             return self.choose(match, options)
         if direction := step(groups["near"]):
@@ -124,7 +127,7 @@ class Rules(list[Rule]):
         """Decorate the resolver of a pattern, which matches only whole words."""
 
         def register(resolve: Resolver) -> Resolver:
-            self.append(Rule(needs, lazy(rf"(?<![\w$£€#@/])(?<!\w[.:])(?:{pattern})(?![\w%@]|[.:/]\d)"), resolve))
+            self.append(Rule(needs, lazy(rf"(?<![\w$£€#@/])(?<!\w\.)(?<!\d:)(?:{pattern})(?![\w%@]|[.:/]\d)"), resolve))
             return resolve
 
         return register

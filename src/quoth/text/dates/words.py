@@ -12,7 +12,11 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _VALUES = {
     **{word: value for words in (_UNITS, _ORDINALS) for value, word in enumerate(words, 1)},
     **{word: value * 10 for value, word in enumerate(_TENS, 2)},
-    "twentieth": 20, "thirtieth": 30, "couple": 2, "few": 3, "several": 4,
+    "twentieth": 20,
+    "thirtieth": 30,
+    "couple": 2,
+    "few": 3,
+    "several": 4,
 }
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _WEEKDAYS = "mon tue wed thu fri sat sun".split()
@@ -30,7 +34,13 @@ ORDINAL = rf"(?:[0-3]?\d ?(?:st|nd|rd|th)|(?:twenty[ -]|thirty[ -])?(?:{'|'.join
 DAY = rf"(?:{ORDINAL}|[0-3]?\d(?!\d)|{_SPELLED})"
 YEAR = r"(?:1[5-9]\d\d|2[01]\d\d)(?!\d)"
 NEAR = one_of("last past previous this~past this~last this~coming this current next coming following upcoming")
-OF_YEAR = rf"(?:(?: ?,? ?|,? of |,? in |[/.-])(?P<year>{YEAR}|'\d\d)|,? (?:of )?(?P<year_step>last|this|next) year)"
+_SPOKEN_YEAR = (
+    rf"(?:(?:nineteen|twenty)[ -](?=\w+(?:ty|teen)|ten|eleven|twelve){_SPELLED}|two thousand(?: (?:and )?{_SPELLED})?)"
+)
+OF_YEAR = (
+    rf"(?:(?: ?,? ?|,? of |,? in |[/.-])(?P<year>{YEAR}|{_SPOKEN_YEAR}|'\d\d)"
+    r"|,? (?:of )?(?P<year_step>last|this|next) year)"
+)
 
 
 def number(words: str) -> int:
@@ -51,8 +61,10 @@ def unit_name(word: str) -> str:
     return {"wk": "week", "yr": "year"}.get(word, word)
 
 
-def full_year(digits: str) -> int:
-    value = int(digits.lstrip("'"))
+def full_year(written: str) -> int:
+    if spoken := re.fullmatch("(nineteen|twenty|two thousand)(?:[ -](.+))?", written):
+        return (1900 if spoken[1] == "nineteen" else 2000) + (number(spoken[2]) if spoken[2] else 0)
+    value = int(written.lstrip("'"))
     return value if value > 99 else value + (2000 if value < 50 else 1900)
 
 

@@ -49,5 +49,6 @@ NOT_CLINICAL = frozenset(
 BODY = """ankle arm back bladder bones? bowel brain breast chest collarbone disc ears? elbow eyes? fingers? foot feet
 gallbladder gut hamstring hands? head heart hips? jaw joints? kidneys? knees? legs? liver lungs? meniscus acl neck nose
 prostate ribs? shoulder skin spine stomach teeth thumb toe tooth throat wrist appendix tonsils achilles"""
-CARERS = """therapist psychiatrist psychologist counsell?or allergist surgeon midwife obstetrician ob-?gyn physiotherapist
+CARERS = """therapist psychiatrist psychologist counsell?or allergist surgeon
+midwife obstetrician ob-?gyn physiotherapist
 chiropractor dietitian shrink (?:onc|cardi|neur|dermat|endocrin|rheumat|gyna?ec|ur|gastroenter|nephr|pulmon)ologist"""

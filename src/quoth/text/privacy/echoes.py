@@ -19,7 +19,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _SAME_ENDING = 7  # digits: a phone number is the same with or without its prefix
 
 # Too common to point at a secret, even two of them together.
-_LIGHT = """get got go went come make take give think know want need see look use try start feel find good great new old big
+_LIGHT = """get got go went come make take give think know want need see look use
+try start feel find good great new old big
 small little lot many much day week month year today tomorrow yesterday morning night time thing stuff way people call
 called name named number address email phone help plan soon back next first long bad best sure maybe never always dr mr
 mrs ms monday tuesday wednesday thursday friday saturday sunday street road"""
@@ -27,7 +28,8 @@ _CALENDAR = "january february march april may june july august september october
 # Everyday words that are the secret all by themselves.
 _TELLING = """divorce affair cheating fired sacked layoff redundancy redundant resign resignation quit interview salary
 debt bankrupt bankruptcy lawsuit sued arrested prison jail convicted gay lesbian bisexual transgender propose engaged
-adopted adoption therapist therapy psychiatrist counselling depression depressed anxiety surgery addiction gambling sober
+adopted adoption therapist therapy psychiatrist counselling depression
+depressed anxiety surgery addiction gambling sober
 merger acquisition inheritance inherited lottery evicted"""
 
 
@@ -68,7 +70,8 @@ def _said(text: str) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
 def _traces(secret: str, known: str) -> _Traces:
     secret = _MAIL_HOST.sub(" ", _MARK.sub(" ", secret))
     ignored, names = _stems(_LIGHT) | set(terms(known)), _names(secret)
-    distinctive, common = set(), set()
+    distinctive: set[str] = set()
+    common: set[str] = set()
     for word in words(_without_requests(fold(secret))):
         root = stem(word)
         if word in STOP_WORDS or root in ignored or (word in cues.FILLER and root not in names):

@@ -9,7 +9,8 @@ from quoth.text.sentences import sentence_spans
 from quoth.text.terms import STOP_WORDS, stem, words
 
 _NEW_TOPIC = lazy(
-    r"\W*(?:anyway|anyhow|by the way|btw|unrelated|separately|on (?:another|a different|a lighter|a separate|an unrelated)"
+    r"\W*(?:anyway|anyhow|by the way|btw|unrelated|separately|on (?:another|a different|a lighter|a separate"
+    r"|an unrelated)"
     r"|in other news|moving on|other than that|apart from that|also|oh,? and|one more thing|publicly|officially)\b"
 )
 _LEANS_BACK = lazy(
@@ -17,8 +18,10 @@ _LEANS_BACK = lazy(
 )
 # What people tell anyone about themselves. Beside a secret, it is taken for a matter of its own.
 _PROFILE = lazy(
-    r"\W*(?:(?:hi|hello|hey)\W+)?(?:(?:i|we) (?:\w+ly |also |still )?(?:live|work|like|love|enjoy|prefer|play|speak|drive|teach|keep|own|use|study"
-    r"|grew up|run|have an? (?:dog|cat))\b|i(?:'m| am) (?:an? |from |based |\d\d\b)|my (?:name|favou?rite|dog|cat|hobby)\b)"
+    r"\W*(?:(?:hi|hello|hey)\W+)?(?:(?:i|we) (?:\w+ly |also |still )?(?:live|work|like|love|enjoy|prefer|play|speak"
+    r"|drive|teach|keep|own|use|study"
+    r"|grew up|run|have an? (?:dog|cat))\b|i(?:'m| am) (?:an? |from |based |\d\d\b)"
+    r"|my (?:name|favou?rite|dog|cat|hobby)\b)"
 )
 _POINTS_BACK = lazy(r"\b(?:that|it)\b")
 _NAMES_A_TOPIC = lazy(r"\W*(?:about|of|regarding)\b")
@@ -110,13 +113,13 @@ def _with_matter(found: Requests, request: _Sentence, earlier: list[_Sentence], 
     # "Don't tell anyone that, my boss would be furious" gives a reason, not the secret.
     gives_reason = (
         not request.before
-        and _POINTS_BACK().search(cue[0] + rest[:6])
+        and _POINTS_BACK().search(cue[0] + rest[:6].partition(",")[0])
         and not re.match(r"(?: that)? (?:i|my|we)\b|:|,? but|, i(?:'m|'ve| am| have| just| got)\b", rest)
     )
     if names_it or gives_reason or cues.BEHIND().search(request.text):
         related = [sentence for sentence in earlier if sentence.matter & request.matter]
         covered += related or [*earlier[:1], *(_same_matter(earlier[0], earlier[1:], -1) if earlier else ())]
-        found.refers_back |= not earlier
+        found.refers_back |= not earlier and not (later and cues.NAMED_MATTER().search(cue[0]))
     elif request.before and _LEANS_BACK().search(lead):
         covered += _same_matter(request, earlier, -1)
     found.spans += [(sentence.start, sentence.end) for sentence in covered]
@@ -136,7 +139,12 @@ def _alone(found: Requests, request: _Sentence, earlier: list[_Sentence], later:
         plain_before, plain_after = (_PROFILE().match(side[0].text) for side in (earlier, later))
         if behind or (plain_after and not plain_before):
             later = later if _LEANS_BACK().search(later[0].text) else []
-        elif plain_before and not plain_after and not _POINTS_BACK().search(request.text) and not _LEANS_BACK().search(later[0].text):
+        elif (
+            plain_before
+            and not plain_after
+            and not _POINTS_BACK().search(request.text)
+            and not _LEANS_BACK().search(later[0].text)
+        ):
             earlier = []
     for side, step in ((earlier, -1), (later, 1)):
         covered = [side[0], *_same_matter(side[0], side[1:], step)] if side else []

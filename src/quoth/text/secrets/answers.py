@@ -13,11 +13,13 @@ _WANTED = one_of(
     (?:seed|recovery)~phrase"""
 )
 _ASKING = one_of(
-    """what(?:'?s|~is|~was|~are) (?:send|give|tell|text|dm|read|remind)(?:~me|~us)?(?:~of)? share provide enter paste type
+    """what(?:'?s|~is|~was|~are)
+    (?:send|give|tell|text|dm|read|remind)(?:~me|~us)?(?:~of)? share provide enter paste type
     confirm need (?:i|we)~(?:have|get) (?:know|remember|have|got) choose pick"""
 )
 _QUESTION = lazy(
-    rf"(?<!never )(?<!n't )(?<!not )\b{_ASKING} (?:the|your|ur|that|a new|his|her|their|our|my)(?: [\w'-]{{1,20}}){{0,3}}"
+    rf"(?<!never )(?<!n't )(?<!not )\b{_ASKING} (?:the|your|ur|that|a new|his|her|their|our|my)"
+    rf"(?: [\w'-]{{1,20}}){{0,3}}"
     rf" {_WANTED}\b(?! (?:manager|polic|reset|field|hash|length|limit|count|requirement))"
     rf"|(?:^|[.!?,] )(?:[\w-]{{1,20}} ){{0,2}}{_WANTED}(?:,? (?:please|pls))? ?[?:]\s*$"
     rf"|\b(?:what|which) (?:\w{{1,20}} )?{_WANTED} (?:do|did|would|should)\b"

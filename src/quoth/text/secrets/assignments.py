@@ -14,7 +14,8 @@ _HEADER = lazy(
 )
 _COMMAND = lazy(
     r"\b(?:(?:mysql\w{0,5}|mariadb)\b[^\n|;]{0,120}? -p(?=\S)|(?:sshpass|docker login|mongo\w{0,7}|az login)\b"
-    r"[^\n|;]{0,120}? ?(?<= )-p ?|redis-cli\b[^\n|;]{0,120}? -a |curl\b[^\n|;]{0,200}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,64}:"
+    r"[^\n|;]{0,120}? ?(?<= )-p ?|redis-cli\b[^\n|;]{0,120}? -a "
+    r"|curl\b[^\n|;]{0,200}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,64}:"
     r"|(?:IDENTIFIED|identified) (?:(?:WITH|with) \w{1,30} )?(?:BY|by) (?=['\"]))"
 )
 _COMMAND_WORDS = ("mysql", "mariadb", "sshpass", " login", "mongo", "redis-cli", "curl", "identified ")
@@ -23,7 +24,8 @@ _KEY_HINT = re.compile(
 )
 _ASSIGNMENT = lazy(
     r"(?<![\w.-])(?P<flag>--)?(?P<key>[\w.-]{2,80}+)"
-    r"(?P<sign>(?:\\?[\"'`]|\*\*)?\]?[ \t]{0,20}(?:: ?(?:str|string) ?=|:=|=>|=(?!=)|:(?!:|//))(?:\*\* )?|>(?=[^<\n]{1,200}</)"
+    r"(?P<sign>(?:\\?[\"'`]|\*\*)?\]?[ \t]{0,20}(?:: ?(?:str|string) ?=|:=|=>|=(?!=)|:(?!:|//))(?:\*\* )?"
+    r"|>(?=[^<\n]{1,200}</)"
     r"|(?(flag) |(?!)))[ \t]{0,20}\\?",
     re.ASCII,
 )
@@ -117,4 +119,4 @@ def _is_credential(match: re.Match[str], kind: str, value: str, quoted: bool, en
         return len(value) >= 3 and value.lower() not in ("true", "false", "null", "none", "string", "required")
     if is_ordinary(value) or len(value) < 4 or (kind == "token" and key.lower() in ("secret", "token", "tokens")):
         return False
-    return sign == "=" or bool(match["flag"]) or bool(_LINE_END().match(match.string, end))
+    return sign in ("=", ">") or bool(match["flag"]) or bool(_LINE_END().match(match.string, end))

@@ -128,7 +128,7 @@ def _stated(text: str, cue: re.Match[str]) -> tuple[int, int] | None:
 def _value(text: str, cue: re.Match[str], position: int, linked: bool = False) -> tuple[int, int] | None:
     start, end, quoted = value_at(text, position)
     value = text[start:end]
-    if is_stand_in(value) or (not quoted and is_code(value)):
+    if is_stand_in(value) or (not quoted and is_code(value) and re.search(r"[=(\[]", text[position - 2 : end])):
         return None
     if cue["token"]:
         return (start, end) if _is_key(value, cue[0]) else None

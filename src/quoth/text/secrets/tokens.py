@@ -24,7 +24,7 @@ _SHAPES = one_of(
     r"""(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b SG\.[\w-]{16,32}\.[\w-]{16,} SK[0-9a-f]{32}\b [0-9a-f]{32}-us\d\d?\b
     (?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]++){0,3} (?:bot)?\d{8,10}:AA[\w-]{30,} pat\w{14}\.[0-9a-f]{64}
     [MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,} \w{14}\.atlasv1\.[\w=-]{40,} [\w.]{3}\dQ\x7e[\w\x7e.-]{31,34}
-    [xyz]prv\w{100,}"""
+    [xyz]prv\w{100,} quoth_[0-9a-f]{12}_[0-9a-f]{16,}"""
 )
 _TOKEN = lazy(
     rf"(?<![A-Za-z0-9])(?:{_SURE}(?P<sure>[\w+/=-]{{12,}}+(?:\.[\w-]{{4,}}+)*+)"
@@ -36,14 +36,14 @@ _WEBHOOK = lazy(
     r"|webhook\.office\.com/webhookb2|hooks\.zapier\.com/hooks/catch)/([\w/@-]{12,})"
 )
 _LONG_RUN = re.compile(r"(?<!\S)\S{18,}")
-_HEX = re.compile(r"[0-9a-f-]{20,}")
 
 _BEGIN = lazy(r"-{2,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?(?: ?-{1,5})?|PuTTY-User-Key-File-\d: [\w-]{1,40}")
 _END = lazy(r"-{2,5} ?END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?(?: ?-{1,5})?")
 _BREAK = r"(?:[\s>\"',]|\\{1,2}[rn]){0,40}+"
 _HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment|Encryption|Public-Lines|Private-\w+|Argon2-\w+|Key-Derivation): "
 _BODY = lazy(
-    rf"(?:{_BREAK}(?:{_HEADER}[^\n\\]{{0,100}}|[A-Za-z0-9+/=]{{16,}}+|[A-Za-z0-9+/=]++(?={_BREAK}(?:--|\.\.\.|…|\Z))))*+"
+    rf"(?:{_BREAK}(?:{_HEADER}[^\n\\]{{0,100}}|[A-Za-z0-9+/=]{{16,}}+"
+    rf"|[A-Za-z0-9+/=]++(?={_BREAK}(?:--|\.\.\.|…|\Z))))*+"
 )
 _BODY_BACKWARDS = lazy(r"(?:\s|[rn]\\){0,8}+[A-Za-z0-9+/=]++(?:(?:\s|\\[rn]?){1,8}+[A-Za-z0-9+/=]{20,}+)++")
 _LONGEST_KEY = 16_384

@@ -8,7 +8,8 @@ from quoth.text.scanning import lazy, one_of
 Find = tuple[int, int, str]
 
 FUNCTION_WORDS = frozenset(
-    """a about after again all already also always am an and another any anything anymore are as at back be because btw lol
+    """a about after again all already also always am an and another any anything
+    anymore are as at back be because btw lol
     been before being both but by can can't cannot could did didn't do does doesn't don't down each either else even
     ever every for from get gets getting go going gonna had has have he her here hers him his how i i'd i'll i'm i've
     if in inside into is isn't it it's its just kind kinda less let like me might mine more most much must my need
@@ -40,14 +41,15 @@ _STAND_IN = lazy(
 )
 _CODE = lazy(
     r"[A-Za-z_][\w.]*(?:\(.*|\[[\"'a-zA-Z].*|<[A-Za-z].*|[\[(])|[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+)+!?"
-    r"|[A-Z]+(?:_[A-Z]+)+"
+    r"|[A-Z]+(?:_[A-Z]+)+|[a-z_]{3,}=[A-Za-z_.]+"
 )
 _TECHNICAL = lazy(
     one_of(
         r"""sha-?\d+ md5 argon2\w* pbkdf2\S* aes-?\d+\S* rsa-?\d+ [hre]s\d{3} ed25519 base\d\d utf-?\d+ oauth2?\S* 2fa
         1password auth0 wpa\d\S* fido2 x\.?509 s3 ec2 k8s u?int\d+ ipv[46] v?\d+(?:\.\d+)+ v\d+ \d{4}-\d\d-\d\d
         \d{1,4}(?:st|nd|rd|th|am|pm|[smhdkx]|ms|[kmg]b|\+) \d+(?:-\d+)?-?(?:char|digit|bit|byte|day|hour|min|word)\w*
-        [a-z]{2,8}-\d{1,5}(?<![a-z]{7}-\d\d)(?<=-\d{3}) \S+@\S+\.[a-z]{2,} \S+\.(?:py|js|ts|json|ya?ml|txt|pem|env|md)"""
+        [a-z]{2,8}-\d{1,5}(?<![a-z]{7}-\d\d)(?<=-\d{3}) \S+@\S+\.[a-z]{2,}
+        \S+\.(?:py|js|ts|json|ya?ml|txt|pem|env|md)"""
     ),
     re.IGNORECASE,
 )
