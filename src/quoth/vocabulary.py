@@ -21,13 +21,14 @@ Format = Literal["whisper", "hotwords", "json"]
 WHISPER_TOKENS = 223  # Whisper reads 224, of which one marks the prompt's start
 _TOKEN = re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)*")
 _JOINT = re.compile(r"[ -]")
+_SYLLABLE = re.compile("[b-df-hk-pr-tvz][aeiou][b-df-hk-pr-tvz]|[aeiou][b-df-hk-pr-tvz][aeiou]")
 _MAX_RUN = 4
 _SHORTEST_SOUND = 5
 _CLOSE = 0.84
 
 
 def whisper_prompt(words: Iterable[Word]) -> str:
-    """As many of the most used words as are sure to fit Whisper's prompt, with the most used last, where it weighs most."""
+    """As many words as are sure to fit Whisper's prompt. The most used stands last, where it weighs most."""
     kept, room = [], WHISPER_TOKENS
     for word in hotwords(words):
         if (cost := _token_bound(word) + 1) <= room:
@@ -106,7 +107,9 @@ class _Glossary:
         if key not in self._guesses:
             heard = " ".join(key)
             size = len(sounds.sound(heard))
-            near = (w for w in self._by_opening.get(sounds.blurred(heard)[:1], ()) if abs(len(sounds.sound(w)) - size) <= 2)
+            near = (
+                w for w in self._by_opening.get(sounds.blurred(heard)[:1], ()) if abs(len(sounds.sound(w)) - size) <= 2
+            )
             scores = [(sounds.likeness(heard, word), word) for word in near if not _is_inflection(key, word)]
             self._guesses[key] = max(scores, key=lambda scored: scored[0], default=(0, ""))
         return self._guesses[key]
@@ -119,11 +122,10 @@ def _by_use(words: Iterable[Word]) -> list[Word]:
 def _token_bound(word: str) -> int:
     """The most tokens that Whisper can spend on a word, without loading its tokenizer.
 
-    It has a token for a space with any letter, and for nearly every pair of small letters, so no three of those in a
-    row stay apart. Anything else may cost a token a byte.
+    It has a token for a space with any letter, and for any common consonant beside a vowel, so three such letters take
+    two tokens at most. Anything else may cost a token a byte.
     """
-    small = re.findall("[a-z]{3}", word)
-    return len(word.encode()) - len(small) + (not re.match("[A-Za-z]", word))
+    return len(word.encode()) - len(_SYLLABLE.findall(word)) + (not re.match("[A-Za-z]", word))
 
 
 def _replace(target: Path, data: bytes) -> None:

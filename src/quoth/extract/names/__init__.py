@@ -37,7 +37,7 @@ def _read(turn: Turn) -> tuple[dict[str, Verdict], dict[str, tuple[str, ...]]]:
     for sentence in _own_sentences(turn):
         for spot in spots(sentence):
             verdict, known = judge(spot), verdicts.get(spot.text, Verdict())
-            if verdict.relation or (verdict != Verdict() and not known.entity):
+            if verdict.relation or ((verdict.entity or verdict.word) and not known.entity):
                 verdicts[spot.text] = verdict
         for right, wrong in mishearings(sentence):
             heard_as[right] = (*heard_as.get(right, ()), wrong)

@@ -19,15 +19,20 @@ _HEARS = r"(?:mis)?(?:hear|transcrib|writ|wrot|spel|typ|com|cam|render|autocorre
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:\b{_SAYS} (?:actually |really |called |spel(?:led|t) )?|^(?:no,? )?){_RIGHT}(?:,| [-–—]| and)? \(?(?:not|never|rather than|instead of) {_WRONG}{_END}",
-        rf"\b(?:not|isn['’]t|n['’]t say) {_WRONG}(?:[,;.:]| [-–—]| but) ?(?:but )?(?:(?:i |the \w+ )?{_SAYS} )?{_RIGHT}{_END}",
+        rf"(?:\b{_SAYS} (?:actually |really |called |spel(?:led|t) )?|^(?:no,? )?){_RIGHT}(?:,| [-–—]|"
+        rf" and)? \(?(?:not|never|rather than|instead of) {_WRONG}{_END}",
+        rf"\b(?:not|isn['’]t|n['’]t say) {_WRONG}(?:[,;.:]| [-–—]| but) ?(?:but )?(?:(?:i |"
+        rf"the \w+ )?{_SAYS} )?{_RIGHT}{_END}",
         rf"\b{_HEARS} {_RIGHT} (?:as|into|to) {_WRONG}{_END}",
         rf"(?:^|, ){_RIGHT} (?:\w+ ){{0,3}}?{_HEARS}(?: out| up)? as {_WRONG}{_END}",
-        rf"\b(?:{_HEARS}|says?|said|by) {_WRONG},? (?:but |when |and )?(?:instead of|for|(?:i |it should |it )?{_SAYS}) {_RIGHT}{_END}",
+        rf"\b(?:{_HEARS}|says?|said|by) {_WRONG},? (?:but |when |and )?(?:instead of|for|(?:i |it should |"
+        rf"it )?{_SAYS}) {_RIGHT}{_END}",
         rf"^{_WRONG} (?:should (?:be|read|have been)|is (?:really|actually)|means) {_RIGHT}{_END}",
     )
 ]
-_CUE = re.compile(r"not\b|n['’]t |never|instead of|rather than|hear|transcri|mean|should|wrote|autocorr|out as|spel", re.IGNORECASE)
+_CUE = re.compile(
+    r"not\b|n['’]t |never|instead of|rather than|hear|transcri|mean|should|wrote|autocorr|out as|spel", re.IGNORECASE
+)
 
 
 def mishearings(sentence: str) -> Iterator[tuple[str, str]]:
@@ -45,7 +50,9 @@ def mishearings(sentence: str) -> Iterator[tuple[str, str]]:
 def _term(phrase: str) -> str:
     """The phrase from its first rare word or name on."""
     words = phrase.split()
-    start = next((n for n, word in enumerate(words) if _is_rare(word) or (word.istitle() and (n or len(words) == 1))), len(words))
+    start = next(
+        (n for n, word in enumerate(words) if _is_rare(word) or (word.istitle() and (n or len(words) == 1))), len(words)
+    )
     is_date = any(lexicon.kinds_of(word.lower()) & {"weekday", "month"} for word in words[start:])
     return "" if is_date else " ".join(words[start:])
 

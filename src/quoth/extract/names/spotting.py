@@ -14,7 +14,9 @@ MAX_LETTERS = 40
 _TOKEN = re.compile(r"`[^`\n]{0,200}`|\[[A-Z_ ]{4,40}\]|[^\s,;!?()\[\]{}\"“”*<>—–]+|[,;!?()\"“”—–]")
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:[-'’&][^\W_]+)*(?:\+\+|#|\.(?:js|io|ai))?")
 _CLITIC = re.compile(r"['’](?:s|m|d|re|ve|ll)?$|n['’]t$", re.IGNORECASE)
-_CAMEL = re.compile(r"[a-z]{2,}[A-Z]|(?:[A-Z][a-z]+){3}|\w+(?:Error|Exception|Service|Controller|Manager|Handler|Id|Config)$")
+_CAMEL = re.compile(
+    r"[a-z]{2,}[A-Z]|(?:[A-Z][a-z]+){3}|\w+(?:Error|Exception|Service|Controller|Manager|Handler|Id|Config)$"
+)
 _LINKS = frozenset({"of", "de", "da", "del", "van", "von", "der", "bin", "al", "la", "le", "&"})
 _OPENERS = frozenset({"", ":", '"', "“", "(", "-", "—", "–", "!", "?", "."})
 _ABBREVIATIONS = frozenset({"dr", "mr", "mrs", "ms", "mx", "prof", "st", "mt"})
@@ -53,7 +55,9 @@ def _tokens(sentence: str) -> list[str]:
             continue
         word = token.rstrip(".:…").strip("'‘_")
         clitic = _CLITIC.search(word)
-        tokens += [word[: clitic.start()], clitic[0].replace("’", "'")] if clitic and clitic.start() else [word or token]
+        tokens += (
+            [word[: clitic.start()], clitic[0].replace("’", "'")] if clitic and clitic.start() else [word or token]
+        )
         if word and token[-1] in ".:" and word.lower() not in _ABBREVIATIONS:
             tokens.append(token[-1])
     return tokens
@@ -129,5 +133,7 @@ def _spot(sentence: str, tokens: list[str], start: int, end: int) -> Spot | None
 def _never() -> frozenset[str]:
     kinds = lexicon.kinds()
     names = kinds["weekday"] | (kinds["month"] - {"april", "june"}) | kinds["language"] | kinds["faith"]
-    groups = lexicon.group("calendar") | lexicon.group("nationality") | lexicon.group("informal") | lexicon.group("role")
+    groups = (
+        lexicon.group("calendar") | lexicon.group("nationality") | lexicon.group("informal") | lexicon.group("role")
+    )
     return names | groups | {"the", "we", "my", "our", "you", "he", "she", "they", "and", "but", "it", "this", "that"}

@@ -4,11 +4,13 @@ from datetime import timedelta
 from itertools import product
 from typing import Literal
 
-from quoth.reconcile.relation import cues, keys
-from quoth.reconcile.relation.clauses import Clause, clauses_of
+from quoth.reconcile.relation import cues
+from quoth.reconcile.relation.clauses import Clause
 from quoth.reconcile.relation.completion import answers, completes
 from quoth.reconcile.relation.content import DATE, NAME, stems
 from quoth.reconcile.relation.endings import ends, resumes
+from quoth.reconcile.relation.keys import says_so
+from quoth.reconcile.relation.reading import read
 from quoth.reconcile.relation.rivals import displaces
 from quoth.reconcile.relation.sameness import same
 from quoth.reconcile.relation.slots import clash
@@ -22,104 +24,104 @@ _INTERCHANGEABLE = stems("friend colleague neighbour cousin client student roomm
 
 
 def retires(later: Claim, earlier: Claim, hinted: bool = False) -> Literal["superseded", "completed"] | None:
+    """`hinted` says that a model named `earlier` as replaced. That lowers the bar, and lifts no veto."""
     if later.category == "open_question" or (later.basis != "firsthand" and earlier.basis == "firsthand"):
         return None
-    ours, theirs = clauses_of(later.content, later.subject), clauses_of(earlier.content, earlier.subject)
     if earlier.category == "open_question":
-        is_decision = later.category == "decision"
-        is_answer = any(answers(clause, list(theirs), is_decision=is_decision) for clause in ours)
-        return "completed" if (is_answer or hinted) and later.category not in ("position", "task") else None
-    pairs = [(new, old) for new, old in product(ours, theirs) if _share_an_actor(new, old, later)]
-    if _is_history(later, earlier, ours):
+        return "completed" if _closes(later, earlier, hinted) else None
+    pairs = [pair for pair in product(read(later).clauses, read(earlier).clauses) if _share_an_actor(*pair, later)]
+    if any(completes(new, old) for new, old in pairs) or (hinted and _reports_a_deed(later, earlier)):
+        return None if _is_history(later, earlier) else "completed"
+    if not any(_supersedes(new, old, later, earlier, hinted) for new, old in pairs):
         return None
-    if any(completes(new, old) for new, old in pairs):
-        return "completed"
-    if hinted and earlier.category == "task" and any(new.mood == "event" and new.stance == "affirmed" for new in ours):
-        return "completed"
-    is_changed = any(_supersedes(new, old, later, earlier) or _by_key(new, old, later, earlier, hinted) for new, old in pairs)
-    return "superseded" if is_changed and not _restates(ours, theirs) and not same(later, earlier) else None
+    return None if _is_history(later, earlier) or _restates(later, earlier) else "superseded"
 
 
-def _supersedes(new: Clause, old: Clause, later: Claim, earlier: Claim) -> bool:
-    is_ruling = later.category == earlier.category == "decision"
-    if new.stance != "affirmed":
-        is_meant = new.holds or new.mood == "plan" or (new.mood == "history" and new.stance == "ended" and not new.verb)
-        return is_meant and old.stance == "affirmed" and ends(new, old)
-    is_scheduled = new.mood in ("plan", "passing") and (bool(new.topic) or new.switch or is_ruling) and not new.actor
-    if old.stance != "affirmed":
-        return new.holds and resumes(new, old)
-    if not (new.holds or is_scheduled or (new.mood == "event" and is_ruling)):
+def _closes(later: Claim, question: Claim, hinted: bool) -> bool:
+    if later.category in ("position", "task"):
         return False
-    is_addition = _is_addition(new, later)
-    if shared := new.slots.keys() & old.slots.keys():
-        return new.holds and old.holds and any(
-            clash(slot, new.slots[slot], old.slots[slot], is_news=new.news or new.mood == "onset")
-            for slot in shared
-            if not is_addition or slot in _EXCLUSIVE or (slot == "home" and new.switch)
-        )
-    is_standing = old.holds or is_ruling or (old.mood in ("plan", "passing") and (bool(old.topic) or new.switch))
-    return is_standing and not is_addition and displaces(new, old, is_ruling=is_ruling)
+    clauses, is_decision = read(later).clauses, later.category == "decision"
+    if hinted:
+        return any(clause.mood != "unreal" for clause in clauses)
+    return any(answers(clause, read(question).clauses, is_decision=is_decision) for clause in clauses)
 
 
-def _by_key(new: Clause, old: Clause, later: Claim, earlier: Claim, hinted: bool) -> bool:
-    """The extractor's own word for it. It can be wrong, so in English it needs a word of change or a hint beside it."""
-    if not (new.holds and old.holds) or _is_addition(new, later) or new.slots.keys() & old.slots.keys() and not hinted:
-        return False
-    is_foreign = not keys.is_english(later)
-    if hinted and (new.stance != "affirmed" or old.stance != "affirmed" or is_foreign and keys.is_many_valued(later)):
-        return bool((new.said.words & old.said.words) - {new.verb}) and new.stance != old.stance or is_foreign and later.value == earlier.value
-    if new.stance != "affirmed" or old.stance != "affirmed":
-        return False
-    ours, theirs = _keyed(new, later), _keyed(old, earlier)
-    for slot in ours.keys() & theirs.keys():
-        are_names = all(value[0] == "^" or value[0].isdigit() for value in (ours[slot], theirs[slot]))
-        is_sure = hinted or is_foreign or (are_names and (new.news or slot in new.slots and new.mood == "onset"))
-        if is_sure and clash(slot if slot not in _EXCLUSIVE else "", ours[slot], theirs[slot], is_news=new.news or hinted):
+def _reports_a_deed(later: Claim, earlier: Claim) -> bool:
+    reading = read(later)
+    is_deed = any(clause.is_done and clause.stance == "affirmed" for clause in reading.clauses)
+    return earlier.category == "task" and (is_deed or (later.category == "event" and not reading.is_english))
+
+
+def _supersedes(new: Clause, old: Clause, later: Claim, earlier: Claim, hinted: bool) -> bool:
+    if new.stance == old.stance == "affirmed":
+        is_addition = new.addition or _is_spoken_addition(later)
+        is_ruling = later.category == earlier.category == "decision"
+        if _changes_a_value(new, old, is_addition, is_ruling):
             return True
-    if not hinted or ours.keys() & theirs.keys() or (ours and theirs):
+        return not is_addition and says_so(new, old, read(later), read(earlier), hinted)
+    if old.stance == "affirmed":
+        is_meant = new.mood not in ("unreal", "passing", "event") and (new.mood != "history" or not new.verb)
+        return is_meant and (ends(new, old) or (hinted and _could_reverse(new, old)))
+    return new.stance == "affirmed" and new.holds and (resumes(new, old) or (hinted and _could_reverse(new, old)))
+
+
+def _could_reverse(new: Clause, old: Clause) -> bool:
+    return new.holds and old.mood != "history" and bool(new.said.words & old.said.words - {new.verb, old.verb})
+
+
+def _changes_a_value(new: Clause, old: Clause, is_addition: bool, is_ruling: bool) -> bool:
+    if shared := new.slots.keys() & old.slots.keys():
+        open_slots = [
+            slot for slot in shared if not is_addition or slot in _EXCLUSIVE or (slot == "home" and new.switch)
+        ]
+        is_news = new.news or new.mood == "onset"
+        clashes = any(clash(slot, new.slots[slot], old.slots[slot], is_news=is_news) for slot in open_slots)
+        return clashes and new.holds and old.holds
+    is_tally = all(map(_is_tally, (new, old))) and new.said.typed(DATE) == old.said.typed(DATE)
+    if is_addition or not (is_tally or (_stands(new, new, is_ruling) and _stands(old, new, is_ruling))):
         return False
-    if (keys.is_many_valued(later) or keys.is_many_valued(earlier)) and not new.switch:
-        return False
-    return bool(old.said.words - new.said.words) and (keys.key_of(later) == keys.key_of(earlier) or new.news)
+    return displaces(new, old, is_ruling=is_ruling)
 
 
-def _keyed(clause: Clause, claim: Claim) -> dict[str, str]:
-    slot, value = keys.slot_of(claim), keys.value_of(claim)
-    if clause.slots or not (slot and value):
-        return clause.slots
-    is_place = any(map(lexicon.place_rank, [value.replace("^", "")]))
-    return {} if slot == "employer" and is_place else {slot: value}
+def _stands(clause: Clause, later: Clause, is_ruling: bool) -> bool:
+    """A decision and a thing's schedule stand until they are changed, though they are worded as past or future."""
+    if clause.holds or (is_ruling and clause.mood in ("event", "plan", "passing")):
+        return True
+    return clause.mood in ("plan", "passing") and not clause.actor and (bool(clause.topic) or later.switch)
 
 
-def _is_addition(clause: Clause, claim: Claim) -> bool:
-    return clause.addition or (len(claim.quote) < 2 * len(claim.content) and bool(cues.SPOKEN_ADDITION.search(claim.quote)))
+def _is_tally(clause: Clause) -> bool:
+    """As in "has read twelve books this year"."""
+    return clause.mood == "passing" and clause.text.startswith("@ has ") and not clause.text.startswith("@ has a ")
+
+
+def _is_spoken_addition(claim: Claim) -> bool:
+    """An extractor may leave out an "also". A long quote holds other statements, so its "also" may be theirs."""
+    return len(claim.quote) < 2 * len(claim.content) and bool(cues.SPOKEN_ADDITION.search(claim.quote))
 
 
 def _share_an_actor(new: Clause, old: Clause, later: Claim) -> bool:
     """Are both about one person? "Their sister" may be "their sister Lena", but one friend is not another."""
     if new.actor == old.actor:
-        return not (new.actor and new.actor <= _INTERCHANGEABLE and not new.news)
-    if new.stance == "ended" and new.actor <= new.said.words and new.said.words <= new.topic:
-        return bool(new.actor)  # whoever it is has gone
+        return new.news or not (new.actor and new.actor <= _INTERCHANGEABLE)
+    if new.stance == "ended" and new.actor and new.said.words == new.actor:
+        return True  # whoever it is has gone
     own = stems(lexicon.fold(later.subject).replace("'s", ""))
-    apart = (new.actor ^ old.actor) - own
-    is_one_named = new.actor - own <= old.actor or old.actor - own <= new.actor
-    return is_one_named and apart <= new.said.typed(NAME) | old.said.typed(NAME) and (bool(new.actor and old.actor) or not apart)
+    ours, theirs = new.actor - own, old.actor - own
+    is_one_named = (ours <= theirs or theirs <= ours) and ours ^ theirs <= new.said.typed(NAME) | old.said.typed(NAME)
+    return is_one_named and (bool(new.actor and old.actor) or ours == theirs)
 
 
-def _is_history(later: Claim, earlier: Claim, clauses: tuple[Clause, ...]) -> bool:
+def _is_history(later: Claim, earlier: Claim) -> bool:
     """ "I moved to Paris in 2009" is no news about where someone lives."""
-    if not all(clause.mood in ("onset", "event") for clause in clauses) or any(clause.topic for clause in clauses):
+    if not all(clause.mood in ("onset", "event") and not clause.topic for clause in read(later).clauses):
         return False
-    since = getattr(earlier, "said_at", None) or earlier.valid_from
-    if later.occurred_at and earlier.occurred_at and later.occurred_at < earlier.occurred_at - LONG_BEFORE:
-        return clauses_of(earlier.content, earlier.subject)[0].holds
-    if later.occurred_at and since and any(clause.said.typed(DATE) for clause in clauses):
+    if later.occurred_at and (since := earlier.said_at or earlier.valid_from):
         return later.occurred_at < since - LONG_BEFORE
     return bool(cues.LONG_AGO.search(later.quote))
 
 
-def _restates(ours: tuple[Clause, ...], theirs: tuple[Clause, ...]) -> bool:
+def _restates(later: Claim, earlier: Claim) -> bool:
     """ "Tea, not coffee" said twice: each denies what the other also denies."""
-    said = {(clause.stance == "affirmed", clause.said.words) for clause in ours}
-    return all((clause.stance == "affirmed", clause.said.words) in said for clause in theirs)
+    ours, theirs = ({(c.stance == "affirmed", c.said.words) for c in read(claim).clauses} for claim in (later, earlier))
+    return (theirs <= ours and read(later).is_english) or same(later, earlier)

@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Literal
 
 from quoth.reconcile.relation import cues
-from quoth.reconcile.relation.content import Content, content_of
+from quoth.reconcile.relation.content import Content, content_of, stems
 from quoth.reconcile.relation.slots import slots_of
 from quoth.reconcile.relation.wording import notation, rewritten
 from quoth.text import lexicon
@@ -20,9 +19,9 @@ _AUXILIARIES = frozenset("is was has had does did can will would should must may
 _NO_VERB_AFTER = frozenset("@s the a of for to in on at with this that every".split())
 _FRONTED = re.compile(r"^((?:in|on|since|as of|every|after|for|at|now|#\d+)\b[^@;]{0,40}?)(?: ,)? (@.*)")
 _BREAK = re.compile(
-    r" (?:, )?(?:;|but|because|although|though|whereas|so(?= @| now)) "
-    r"| (?:, and|,|and)(?: then)? (?=@ |@s (?:\S+ ){1,3}(?:is|was|has) |it |now |is |has |does |not (?:anymore|likes) )"
-    r"| (?:, )?and (?=(?:works|lives|likes|drives|uses|plays|owns|prefers|moved|joined|started|bought|switched|got|took|went) )"
+    r" (?:, )?(?:;|but|because|although|though|whereas|so(?= @| now)) | (?:, and|,|and)(?: then)? (?=@ |"
+    r"@s (?:\S+ ){1,3}(?:is|was|has) |it |now |is |has |does |not (?:anymore|likes) )| (?:, )?and (?=(?:works|lives|"
+    r"likes|drives|uses|plays|owns|prefers|moved|joined|started|bought|switched|got|took|went|became) )"
 )
 _PERFECT_STATE = re.compile(r"has been|has .*\b(?:since|for \S+ (?:years|months)|so far|always)\b")
 _DATED = re.compile(r"(?<!since )(?<!as of )(?<!from )(?<!starting )#\d")
@@ -43,15 +42,25 @@ class Clause:
     news: bool = False  # worded as a change: "now", "new"
     switch: bool = False  # worded as a replacement: "switched", "instead"
     addition: bool = False
-    cue: str = ""  # the clause as it was worded, adverbs and all
+    names_the_old: bool = False  # it says what it displaced, so nothing need be guessed
+    successor: "Clause | None" = None  # on what was displaced: the clause that displaced it
+    worded: str = ""  # the clause as it was worded, adverbs and all
 
     @property
     def finished(self) -> bool:
-        return bool(cues.FINISHED.search(self.cue)) and not cues.DENIAL.search(self.cue)
+        return bool(cues.FINISHED.search(self.worded)) and not cues.DENIAL.search(self.worded)
+
+    @property
+    def is_done(self) -> bool:
+        """Does it tell of a deed, as "filed the taxes" and "the taxes are filed" do?"""
+        if self.topic and " @ " in f"{self.text} ":
+            return False
+        is_passive = self.mood == "state" and any(map(_is_past_form, self.text.partition(" is ")[2].split()[:1]))
+        return self.mood in ("event", "onset") or (bool(self.topic) and is_passive)
 
     @property
     def has_only_begun(self) -> bool:
-        return bool(cues.BEGUN.search(self.cue))
+        return bool(cues.BEGUN.search(self.worded))
 
     @property
     def holds(self) -> bool:
@@ -59,7 +68,6 @@ class Clause:
         return self.mood in ("state", "onset")
 
 
-@lru_cache(maxsize=20_000)
 def clauses_of(content: str, subject: str) -> tuple[Clause, ...]:
     text = _FRONTED.sub(r"\2 \1", notation(content, subject))
     found: list[Clause] = []
@@ -92,7 +100,7 @@ def _read(text: str) -> list[Clause]:
     text, displaced = _without_displaced(text)
     text = rewritten(_bare(text), "endings")
     doer, predicate = _split_at_verb(text)
-    ending = _ending(doer, predicate, spoken)
+    ending, was_past = _ending(doer, predicate, spoken), _is_past(predicate)
     if ending is None:
         denied = len(cues.DENIAL.findall(cues.CONTINUING.sub("", text))) % 2 == 1
         text = rewritten(cues.DENIAL.sub("", text).replace("  ", " ") if denied else text, "attributes")
@@ -102,8 +110,11 @@ def _read(text: str) -> list[Clause]:
         stance: Stance = "affirmed" if not denied else "ended" if "anymore" in spoken else "denied"
     else:
         text, stance = rewritten(f"{doer} {ending}" if ending else doer, "attributes"), "ended"
-    mood = _mood(spoken, text, predicate, is_ending=ending is not None)
+    mood = _mood(spoken, text, predicate, is_ending=ending is not None, was_past=was_past)
     actor, topic = _actor_and_topic(doer)
+    slots = slots_of(predicate if actor else text.removeprefix("@ "), text)
+    if doer == "@s team" and not re.match(r"(?:is|has) (?!\S+(?:ing|ed) )", predicate):  # it stands for "we"
+        text, topic = f"@ {predicate}", frozenset()
     main = Clause(
         text=text,
         said=content_of(text),
@@ -112,16 +123,20 @@ def _read(text: str) -> list[Clause]:
         actor=actor,
         topic=topic,
         verb="" if ending is not None else _main_verb(predicate),
-        slots=slots_of(text[len(doer) :].strip() if actor else text.removeprefix("@ "), text),
+        slots=slots,
         news=bool(displaced or cues.NEWS.search(spoken) or cues.SWITCH.search(spoken)),
         switch=bool(displaced or cues.SWITCH.search(spoken)),
         addition=bool(cues.ADDITION.search(spoken)),
-        cue=spoken,
+        names_the_old=bool(displaced),
+        worded=spoken,
     )
     if not displaced or stance != "affirmed":
         return [main]
     gone = f"prefers {displaced}" if main.verb == "prefer" else displaced
-    return [main, Clause(text=gone, said=content_of(gone), stance="ended", mood=mood, actor=actor, news=True)]
+    return [
+        main,
+        Clause(text=gone, said=content_of(gone), stance="ended", mood=mood, actor=actor, news=True, successor=main),
+    ]
 
 
 def _bare(text: str) -> str:
@@ -139,19 +154,21 @@ def _ending(doer: str, predicate: str, spoken: str) -> str | None:
     """What the clause says has come to an end: its object, "" for its own subject, or None for nothing."""
     if cues.DENIAL.search(spoken):
         return None
-    if doer != "@" and cues.OVER.match(predicate):
+    if doer != "@" and cues.OVER.match(predicate) and not (predicate == "parted" and _actor_and_topic(doer)[0]):
         return ""
     if found := cues.ENDED.match(predicate) or re.match(r"used to (?P<old>.+)", predicate):
         return cues.AFTERTHOUGHT.sub("", found["old"])
     return None
 
 
-def _mood(spoken: str, text: str, predicate: str, *, is_ending: bool) -> Mood:
+def _mood(spoken: str, text: str, predicate: str, *, is_ending: bool, was_past: bool) -> Mood:
     if cues.UNREAL.search(spoken):
         return "unreal"
-    if cues.PLAN.search(spoken) and not (is_ending and re.search(r"\b(?:cancell?ed|quit|dropped|scrapped|abandoned)", predicate)):
+    if cues.PLAN.search(spoken) and not (
+        is_ending and re.search(r"\b(?:cancell?ed|quit|dropped|scrapped|abandoned)", predicate)
+    ):
         return "plan"
-    if is_ending:
+    if is_ending or (" not anymore " in spoken and not spoken.partition(" not ")[0].endswith("was")):
         return "history" if predicate.startswith("used to") else "onset"
     if cues.HISTORY.search(spoken):
         return "history"
@@ -159,10 +176,9 @@ def _mood(spoken: str, text: str, predicate: str, *, is_ending: bool) -> Mood:
         return "passing"
     if predicate.startswith(("parted", "has parted", "joined", "has joined")):
         return "onset"
-    was_past = _is_past(_split_at_verb(_bare(spoken))[1])
     if _is_past(predicate):
-        return "onset" if cues.SWITCH.search(spoken) or cues.ONSET.search(predicate) else "event"
-    if was_past:
+        return "onset" if cues.SWITCH.search(f"{spoken} {predicate}") or cues.ONSET.search(predicate) else "event"
+    if was_past or "unemployed" in text or "retired" in text:
         return "onset"
     return "passing" if text.startswith("@ ") and _DATED.search(text) and "years_old" not in text else "state"
 
@@ -200,18 +216,29 @@ def _split_at_verb(text: str) -> tuple[str, str]:
 
 def _main_verb(predicate: str) -> str:
     """The first verb that is no helper: "send" in "needs to send". It is "is" or "has" where there is no other."""
-    tokens = re.sub(r"^(?:.*?\b(?:needs?|has|wants?|going|plans?|planning|decided|agreed|promised) to )", "", predicate).split()
+    tokens = re.sub(
+        r"^(?:.*?\b(?:needs?|has|wants?|going|plans?|planning|decided|agreed|promised) to )", "", predicate
+    ).split()
     for word, after in zip(tokens, [*tokens[1:], ""], strict=False):
         is_helper = word in ("is", "was", "has", "been", "be") and (after.endswith("ing") or _is_past_form(after))
         if not is_helper and (word not in _AUXILIARIES or word in ("is", "was", "has")) and word != "go":
-            return {"was": "is", "be": "is", "been": "is"}.get(word, word if word in ("is", "has") else stem(word))
+            return (
+                "is"
+                if word in ("is", "was", "be", "been")
+                else word
+                if word == "has"
+                else min(stems(word), default=stem(word))
+            )
     return ""
 
 
 def _actor_and_topic(doer: str) -> tuple[frozenset[str], frozenset[str]]:
+    if doer == "@":
+        return frozenset(), frozenset()
     tokens = doer.split()
-    beings = lexicon.group("relative") | lexicon.group("acquaintance") | lexicon.group("pet") | lexicon.group("occupation")
-    is_being = any(word in beings or word.removesuffix("s") in beings for word in tokens)
-    is_name = bool(tokens) and all(word[0] == "^" and not lexicon.kinds_of(word[1:]) for word in tokens)
+    beings = lexicon.beings()
+    head = [word for word in re.split(" (?:of|for|at|in|with|from) ", doer)[0].split() if word[0] not in "^,"][-1:]
+    is_being = any(word in beings or word.removesuffix("s") in beings for word in head)
+    is_name = not head and any(lexicon.is_given_name(word[1:]) for word in tokens)
     words = content_of(doer).words
     return (words, words) if is_being or is_name else (frozenset(), words)

@@ -1,13 +1,14 @@
 """What a clause says, less its grammar: its words, and the values among them that others could stand in for."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from quoth.text import lexicon
 from quoth.text.terms import stem
 
 NAME, DATE, NUMBER = "name", "date", "number"
+_NOT_VERB_FORMS = frozenset({"fishing", "boxing", "training", "banking", "parking", "marketing", "accounting"})
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,17 @@ class Content:
     values: dict[str, frozenset[str]]
     implied: frozenset[str]  # wine is alcohol
     modifiers: frozenset[str]  # "guitar" in "guitar teacher"
+    _typed: dict[str, frozenset[str]] = field(default_factory=dict, repr=False)
+
+    @property
+    def products(self) -> frozenset[str]:
+        return self.typed("tool.") | self.typed("brand.")
 
     def typed(self, prefix: str) -> frozenset[str]:
-        return frozenset().union(*(words for type_, words in self.values.items() if type_.startswith(prefix)))
+        if prefix not in self._typed:
+            found = (words for type_, words in self.values.items() if type_.startswith(prefix))
+            self._typed[prefix] = frozenset().union(*found)
+        return self._typed[prefix]
 
 
 def content_of(text: str) -> Content:
@@ -41,15 +50,24 @@ def content_of(text: str) -> Content:
     return Content(frozenset(order), tuple(order), typed, frozenset(implied - {""}), frozenset(modifiers))
 
 
+@lru_cache(maxsize=4096)
 def stems(words: str) -> frozenset[str]:
     """Words as they stand in `Content.words`."""
     return frozenset(filter(None, map(_word, words.split())))
 
 
+@cache
+def group_stems(name: str) -> frozenset[str]:
+    return stems(" ".join(lexicon.group(name)))
+
+
+@lru_cache(maxsize=50_000)
 def _word(token: str) -> str:
     if not token or token in lexicon.group("grammar") or token[0] in "@,;":
         return ""
-    word = stem(token.removeprefix("^"))
+    if token in _NOT_VERB_FORMS:
+        return token
+    word = stem(token.removeprefix("^").replace("colour", "color"))
     if token[0] != "^" and word in _light():
         return ""
     return _synonyms().get(word, word)

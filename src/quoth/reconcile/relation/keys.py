@@ -1,60 +1,49 @@
-"""What a claim's own key and value add, where its words give no pattern: another language, or an unusual wording."""
+"""Change by an extractor's own word, where the judge finds no pattern: another language, or an unusual wording.
 
-import re
+A key can be wrong, so in English it counts only beside a word of change or a model's hint.
+"""
 
-from quoth.reconcile.relation.wording import MAX_CHARACTERS
-from quoth.records.extraction import Claim
+from quoth.reconcile.relation.clauses import Clause
+from quoth.reconcile.relation.content import stems
+from quoth.reconcile.relation.reading import Reading
+from quoth.reconcile.relation.slots import clash
 from quoth.text import lexicon
-from quoth.text.terms import STOP_WORDS
 
-_ATTRIBUTES = {
-    "home": "home city home_city residence location lives_in city_of_residence country_of_residence",
-    "employer": "employer company workplace works_at works_for",
-    "occupation": "occupation job job_title profession role position",
-    "age": "age",
-    "vehicle": "vehicle car",
-    "team": "team department",
-    "school": "school university",
-    "the name": "name full_name preferred_name",
-    "the address": "address home_address",
-    "the number": "phone phone_number mobile_number",
-    "the email": "email email_address",
-    "the timezone": "timezone time_zone",
-    "the birthday": "birthday date_of_birth",
-    "the manager": "manager boss supervisor reports_to",
-    "the partner": "partner spouse husband wife relationship_status marital_status",
-}
-_SLOTS = {key: slot for slot, keys in _ATTRIBUTES.items() for key in keys.split()}
-_SINGLE = re.compile(r"(?:favourite|preferred|primary|main|default|current)_|.*_(?:count|date|deadline|version|status)$")
-_MANY = frozenset(
-    """like dislike hobby interest friend family pet language allergy health skill possession purchase trip achievement
-    child children sibling education work_done""".split()
-)
+_FRAME_WORDS = 2  # a clause with more words than this beside its value is about something else too
 
 
-def key_of(claim: Claim) -> str:
-    key = re.sub(r"[\W_]+", "_", claim.key.casefold()).strip("_")
-    return key.replace("favorite", "favourite").replace("colour", "color")
+def says_so(new: Clause, old: Clause, later: Reading, earlier: Reading, hinted: bool) -> bool:
+    if not (new.holds and old.holds):
+        return False
+    is_trusted = hinted or not later.is_english
+    ours, theirs = _slots(new, later, is_trusted), _slots(old, earlier, is_trusted)
+    if shared := ours.keys() & theirs.keys():
+        is_news = hinted or new.news or new.mood == "onset"
+        is_sure = is_trusted or (is_news and not new.slots.keys() & old.slots.keys())
+        return is_sure and any(clash(slot, ours[slot], theirs[slot], is_news=is_news) for slot in shared)
+    if not hinted or (ours and theirs):
+        return False
+    if later.is_many_valued or earlier.is_many_valued:
+        is_reversal = not later.is_english and later.value == earlier.value
+        return new.switch or is_reversal
+    return bool(old.said.words - new.said.words) and (later.key == earlier.key or new.news)
 
 
-def slot_of(claim: Claim) -> str | None:
-    """The single-valued attribute that the key names."""
-    key = key_of(claim)
-    return _SLOTS.get(key.removeprefix("current_")) or (key if _SINGLE.match(key) else None)
+def _slots(clause: Clause, reading: Reading, is_trusted: bool) -> dict[str, str]:
+    if clause.slots or not (reading.slot and reading.value):
+        return clause.slots
+    return {reading.slot: reading.value} if is_trusted or _bears_out(clause, reading) else {}
 
 
-def is_many_valued(claim: Claim) -> bool:
-    key = key_of(claim).replace("ies", "y")
-    return any(word in _MANY or word.removesuffix("s") in _MANY for word in key.split("_")) and not slot_of(claim)
-
-
-def value_of(claim: Claim) -> str:
-    """The value, in the notation of the clauses."""
-    tokens = re.findall(r"[\w.@+-]*\w|,", claim.value)
-    return " ".join(f"^{lexicon.fold(token)}" if token[0].isalpha() and not token.islower() else lexicon.fold(token) for token in tokens)
-
-
-def is_english(claim: Claim) -> bool:
-    lower = [word for word in re.findall(r"[^\W\d]+", claim.content[:MAX_CHARACTERS]) if not word[0].isupper() or word[-1] > "\u2e80"]
-    known = sum(word in STOP_WORDS or lexicon.is_ordinary(word) for word in lower)
-    return known >= 0.7 * len(lower)
+def _bears_out(clause: Clause, reading: Reading) -> bool:
+    """Whether the clause is little but a name or a number, as "has been in Nairobi for years" is."""
+    value, key = stems(reading.value), stems(reading.key.replace("_", " "))
+    if reading.slot == "occupation":
+        return clause.text.startswith(("@ is a ", "@ works in ")) and "^" not in reading.value
+    if not (reading.value[0] == "^" or reading.value[0].isdigit()) or not value <= clause.said.words:
+        return False
+    is_place = bool(lexicon.place_rank(reading.value.replace("^", "")))
+    if (reading.slot == "employer" and is_place) or (clause.topic and clause.topic.isdisjoint(key)):
+        return False
+    frame = clause.said.words - value - key - clause.said.typed("")
+    return len(frame) <= _FRAME_WORDS and not clause.said.products and (not frame or clause.verb in ("is", "has"))

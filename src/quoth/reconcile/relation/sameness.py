@@ -4,31 +4,35 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from quoth.reconcile.relation import keys
-from quoth.reconcile.relation.clauses import Clause, clauses_of
-from quoth.reconcile.relation.content import DATE, NAME, NUMBER, stems
+from quoth.reconcile.relation.clauses import Clause
+from quoth.reconcile.relation.content import DATE, NAME, NUMBER, group_stems, stems
+from quoth.reconcile.relation.reading import Reading, read
 from quoth.reconcile.relation.wording import MAX_CHARACTERS
 from quoth.records.extraction import Claim
 from quoth.text import lexicon
 
-SYNONYMOUS = 0.93  # a cosine at which one differing word of a short sentence is a synonym
-PARAPHRASED = 0.85
-MISSPELT = 0.85
+# A vector barely moves for one word of a long sentence, so it is asked only about short ones.
 SHORT = 4
-_VAGUE = stems("big most main regular total complete real true strict proud happy definite certain whole full kind sort type")
+SYNONYMOUS = 0.93
+SIMILAR_SPELLING = 0.85
+_FRAMES = stems("work live")
+_VAGUE = stems("most regular total complete real true strict proud definite certain whole kind sort")
+_ACKNOWLEDGING = stems("note remember understand know mention say tell hear glad user")
 
 
 class Gist(NamedTuple):
     """What must agree before two wordings are weighed at all, and then the words themselves."""
 
     stances: frozenset[tuple[bool, str]]
-    denied: frozenset[str]
     numbers: tuple[str, ...]
     dates: frozenset[str]
+    is_object: bool  # something is done to the subject, not by them
+    is_another: bool  # "a new dog" may be a second one
+    denied: frozenset[str]
     names: tuple[str, ...]
-    slots: frozenset[str]
+    slots: dict[str, str]
     words: frozenset[str]
-    rivals: frozenset[str]
+    values: frozenset[str]
 
 
 def same(a: Claim, b: Claim) -> bool:
@@ -36,29 +40,30 @@ def same(a: Claim, b: Claim) -> bool:
         return False
     if a.content.casefold() == b.content.casefold():
         return True
-    if max(len(a.content), len(b.content)) > MAX_CHARACTERS:
+    ours, theirs = _gist(read(a), a.subject), _gist(read(b), b.subject)
+    if ours[:5] != theirs[:5] or max(len(a.content), len(b.content)) > MAX_CHARACTERS:
         return False
-    ours, theirs = _gist(a.content, a.subject), _gist(b.content, b.subject)
-    if (ours.stances, ours.numbers, ours.dates) != (theirs.stances, theirs.numbers, theirs.dates):
+    if not (read(a).is_english and read(b).is_english):
+        return _same_by_key(a, b)
+    if ours.slots.keys() != theirs.slots.keys() or not _same_names(ours, theirs):
         return False
-    if not (keys.is_english(a) and keys.is_english(b)):
-        return _same_value(a, b) and _cosine(a, b, unknown=1) >= PARAPHRASED and _differ_little(a, b)
-    if not _same_names(ours, theirs) or ours.slots != theirs.slots or _denied_apart(ours, theirs):
+    shared = ours.words & theirs.words
+    if ours.denied & shared != theirs.denied & shared:
         return False
-    only_ours, only_theirs = ours.words - theirs.words - _VAGUE, theirs.words - ours.words - _VAGUE
+    unspoken = _VAGUE | _FRAMES if ours.slots else _VAGUE
+    only_ours, only_theirs = ours.words - shared - unspoken, theirs.words - shared - unspoken
     if not only_ours and not only_theirs:
-        return bool(ours.words)
-    if not (only_ours and only_theirs) or (only_ours | only_theirs) & (ours.rivals | theirs.rivals):
-        return False
-    return _are_synonyms(only_ours, only_theirs, a, b, len(ours.words))
+        return bool(shared)
+    is_one_word_apart = len(only_ours) == len(only_theirs) == 1 and len(ours.words) <= SHORT
+    is_of_values = (only_ours | only_theirs) & (ours.values | theirs.values | group_stems("relative"))
+    return is_one_word_apart and not is_of_values and _are_synonyms(*only_ours, *only_theirs, a, b)
 
 
 def is_repetition(claim: Claim, of: Claim) -> bool:
     """Whether `claim` brings next to nothing that `of` did not say."""
-    ours, theirs = _gist(claim.content, claim.subject), _gist(of.content, of.subject)
-    known = theirs.words | stems(lexicon.fold(f"{of.subject} {claim.subject}")) | _VAGUE
-    fresh = ours.words - known - stems("note remember understand know mention say tell hear glad user")
-    if fresh & {*ours.numbers, *ours.names, *ours.dates} or bool(ours.denied) != bool(theirs.denied):
+    ours, theirs = _gist(read(claim), claim.subject), _gist(read(of), of.subject)
+    fresh = ours.words - theirs.words - stems(lexicon.fold(of.subject)) - _VAGUE - _ACKNOWLEDGING
+    if fresh & ours.values or bool(ours.denied) != bool(theirs.denied):
         return False
     is_done = any(mood == "event" for _, mood in ours.stances) and all(mood == "plan" for _, mood in theirs.stances)
     return not is_done and bool(ours.words & theirs.words) and len(fresh) <= len(ours.words) // 4
@@ -68,57 +73,43 @@ def _on_other_days(a: Claim, b: Claim) -> bool:
     """The same words about a passing thing, said of different days, are two occasions."""
     if not (a.occurred_at and b.occurred_at) or a.occurred_at.date() == b.occurred_at.date():
         return False
-    return not all(clause.slots or clause.stance == "ended" for clause in clauses_of(a.content, a.subject))
+    return not all(clause.slots or clause.stance == "ended" for claim in (a, b) for clause in read(claim).clauses)
 
 
 def _same_names(ours: Gist, theirs: Gist) -> bool:
-    """In the same order, unless they are only listed. A name that opens one sentence may pass there for a word."""
+    """Who owes whom matters, so order does. A name that opens a sentence may pass there for a word."""
     if not (set(ours.names) <= theirs.words and set(theirs.names) <= ours.words):
         return False
     return set(ours.names) != set(theirs.names) or ours.names == theirs.names or bool(ours.slots)
 
 
-def _denied_apart(ours: Gist, theirs: Gist) -> bool:
-    shared = ours.words & theirs.words
-    return ours.denied & shared != theirs.denied & shared
-
-
-def _are_synonyms(ours: frozenset[str], theirs: frozenset[str], a: Claim, b: Claim, length: int) -> bool:
-    if len(ours) > 1 or len(theirs) > 1:
+def _are_synonyms(word: str, other: str, a: Claim, b: Claim) -> bool:
+    is_prefixed = word[:-1] in other or other[:-1] in word  # "happy" and "unhappy"
+    if is_prefixed or a.vector is None or b.vector is None:
         return False
-    (word,), (other,) = ours, theirs
-    if any(lexicon.is_ordinary(w) and w in lexicon.group(g) for w in (word, other) for g in ("relative", "pet")):
+    return float(a.vector @ b.vector) >= SYNONYMOUS
+
+
+def _same_by_key(a: Claim, b: Claim) -> bool:
+    """For a language that the judge cannot parse."""
+    ours, theirs = read(a), read(b)
+    if (ours.slot or ours.key) != (theirs.slot or theirs.key) or not ours.value or _negations(a) != _negations(b):
         return False
-    return length <= SHORT and _cosine(a, b, unknown=0) >= SYNONYMOUS and not (word.endswith(other) or other.endswith(word))
-
-
-def _same_value(a: Claim, b: Claim) -> bool:
-    is_same_key = (keys.slot_of(a) or keys.key_of(a)) == (keys.slot_of(b) or keys.key_of(b))
-    return is_same_key and bool(a.value) and lexicon.fold(a.value) == lexicon.fold(b.value)
-
-
-def _differ_little(a: Claim, b: Claim) -> bool:
-    """In a language that cannot be parsed, a negation is still likely to show as one of these words."""
-    return _negations(a) == _negations(b) and (bool(keys.slot_of(a)) or _likeness(a.content, b.content) >= MISSPELT)
+    if ours.value.replace("^", "") != theirs.value.replace("^", ""):
+        return False
+    spellings = sorted((a.content.casefold(), b.content.casefold()))
+    return bool(ours.slot) or SequenceMatcher(None, spellings[0], spellings[1]).ratio() >= SIMILAR_SPELLING
 
 
 def _negations(claim: Claim) -> set[str]:
     text = lexicon.fold(claim.content)
-    words = set(text.replace("'", " ").split())
+    words = set(text.replace("'", " ").strip(".!").split())
     return {word for word in lexicon.group("negation") if word in words or (word > "\u2e80" and word in text)}
 
 
-def _likeness(a: str, b: str) -> float:
-    return SequenceMatcher(None, *sorted((a.casefold(), b.casefold()))).ratio()
-
-
-def _cosine(a: Claim, b: Claim, *, unknown: float) -> float:
-    return unknown if a.vector is None or b.vector is None else float(a.vector @ b.vector)
-
-
-@lru_cache(maxsize=20_000)
-def _gist(content: str, subject: str) -> Gist:
-    clauses = clauses_of(content, subject)
+@lru_cache(maxsize=8192)
+def _gist(reading: Reading, subject: str) -> Gist:
+    clauses = reading.clauses
     own = stems(lexicon.fold(subject).replace("'s", ""))
     order = [word for clause in clauses for word in clause.said.order if word not in own | _incidental(clause)]
 
@@ -128,13 +119,15 @@ def _gist(content: str, subject: str) -> Gist:
 
     return Gist(
         stances=frozenset((c.stance == "affirmed", "state" if c.holds else c.mood) for c in clauses if c.said.words),
-        denied=frozenset().union(*(clause.said.words for clause in clauses if clause.stance != "affirmed")),
         numbers=typed(NUMBER),
         dates=frozenset(typed(DATE)),
+        is_object=any(" @ " in f"{clause.text} " and clause.topic for clause in clauses),
+        is_another=any(" a new " in clause.worded and not clause.slots for clause in clauses),
+        denied=frozenset().union(*(clause.said.words for clause in clauses if clause.stance != "affirmed")),
         names=typed(NAME),
-        slots=frozenset(slot for clause in clauses for slot in clause.slots),
+        slots={slot: value for clause in clauses for slot, value in clause.slots.items()},
         words=frozenset(order),
-        rivals=frozenset(typed("")),
+        values=frozenset(typed("")),
     )
 
 

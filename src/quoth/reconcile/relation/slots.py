@@ -10,7 +10,9 @@ from quoth.text import lexicon
 NOBODY = "nobody"
 _END = r"(?= (?:in|on|at|as|for|with|since|from|of|and|who|which|where|after|,|#\d+)(?: |$)|$)"
 _NAME = r"\^\S+(?: (?:of |de |& )?\^\S+)*"
-_PLACE = rf"(?:the )?(?:(?:north|south|east|west|central|downtown)\S* (?:of )?)?(?P<value>{_NAME}(?: (?:,|in) {_NAME})*)"
+_PLACE = (
+    rf"(?:the )?(?:(?:north|south|east|west|central|downtown)\S* (?:of )?)?(?P<value>{_NAME}(?: (?:,|in) {_NAME})*)"
+)
 _SINGLE_NOUNS = """name|surname|nickname|username|handle|number|email|address|timezone|birthday|pronouns|major|topic|title|
     priority|focus|status|theme|motto|postcode|zip code""".replace("\n    ", "")
 _BONDS = ("single", "dating", "engaged", "married")
@@ -19,7 +21,9 @@ _FORBIDDEN = {
     "vegetarian": stems("meat fish"),
     "pescatarian": stems("meat"),
 }
-_PASTIMES = stems("writer photographer musician artist cook baker driver coach guide actor trainer tutor lead head founder")
+_PASTIMES = stems(
+    "writer photographer musician artist cook baker driver coach guide actor trainer tutor lead head founder"
+)
 _FAMILIES = [
     stems("developer engineer architect sre lead"),
     stems("doctor surgeon gp pediatrician psychiatrist"),
@@ -27,6 +31,7 @@ _FAMILIES = [
     stems("lawyer solicitor barrister"),
     stems("writer journalist reporter editor copywriter"),
 ]
+_TITLES = stems("dr mr mrs ms prof")
 _ANY_JOB = stems("freelancer contractor consultant worker founder")
 
 
@@ -38,9 +43,18 @@ def slots_of(predicate: str, text: str) -> dict[str, str]:
             slots[name] = fixed or found["value"]
     if set(slots.get("home", "").replace("^", "").split()) & lexicon.group("street"):
         del slots["home"]
-    if found := _named_pattern().match(text):
+    if "joined" in predicate and slots.get("employer", "").rpartition("^")[2] in lexicon.group("venue"):
+        del slots["employer"]
+    if "home" in slots and _is_product(slots["home"]):
+        del slots["home"]
+    if found := _named_pattern().match(text) or _carer_pattern().match(text):
         slots["the " + " ".join(sorted(stems(found["name"])))] = found["value"]
     return slots
+
+
+def _is_product(value: str) -> bool:
+    name = value.replace("^", "")
+    return bool(lexicon.kinds_of(name) or lexicon.kinds_of(name.split()[0])) and not lexicon.place_rank(name)
 
 
 def clash(slot: str, new: str, old: str, *, is_news: bool) -> bool:
@@ -51,14 +65,14 @@ def clash(slot: str, new: str, old: str, *, is_news: bool) -> bool:
         return _bonds_clash(new, old)
     if slot == "diet":
         return _diets_clash(new, old)
-    ours, theirs = stems(new), stems(old)
+    ours, theirs = stems(new) - _TITLES, stems(old) - _TITLES
     if NOBODY in (new, old):
         return new != old
     if slot == "occupation":
         return _jobs_clash(ours, theirs, is_news)
     if ours <= theirs or theirs <= ours:
         return False
-    if slot == "employer" and not ("^" in new and "^" in old):
+    if slot in ("employer", "vehicle") and not ("^" in new and "^" in old):
         return is_news
     return True
 
@@ -97,7 +111,9 @@ def _diets_clash(new: str, old: str) -> bool:
     diets = [next((name for name in _FORBIDDEN if stems(name) <= side.words), None) for side in (ours, theirs)]
     if diets[0] and diets[1]:
         return diets[0] != diets[1]
-    return any(_FORBIDDEN[diet] & (food.words | food.implied) for diet, food in zip(diets, (theirs, ours), strict=True) if diet)
+    return any(
+        _FORBIDDEN[diet] & (food.words | food.implied) for diet, food in zip(diets, (theirs, ours), strict=True) if diet
+    )
 
 
 def _jobs_clash(ours: frozenset[str], theirs: frozenset[str], is_news: bool) -> bool:
@@ -112,27 +128,54 @@ def _jobs_clash(ours: frozenset[str], theirs: frozenset[str], is_news: bool) -> 
 @cache
 def _patterns() -> list[tuple[str, re.Pattern[str], str]]:
     """An attribute, the predicate that sets it, and its value if the predicate has none."""
-    unpaid = "amateur|keen|avid|hobby|hobbyist|volunteer|good|bad|great|terrible|decent|home|weekend|parttime|slow|fast|hard"
-    elsewhere = "home|night|weekends?|times?|desk|office|cafe|library|pace|coffee"
+    unpaid = "amateur|keen|avid|hobby|hobbyist|qualified|certified|trained|volunteer|good|bad|great|terrible|decent|home|weekend|parttime|slow|fast|hard"
+    elsewhere = "heart|home|night|weekends?|times?|desk|office|cafe|library|pace|coffee"
     rows = (
-        ("home", rf"lives (?:(?:alone|with (?:\S+ ){{1,4}}?|in a (?:\S+ ){{1,4}}?) ?)?(?:in|near|outside) {_PLACE}", ""),
+        ("home", rf"lives (?:(?:alone|with (?:\S+ ){{1,4}}?|in a (?:\S+ ){{1,4}}?) ?)?(?:in|outside) {_PLACE}", ""),
         ("the address", rf"lives (?:at|on|in) (?P<value>(?:\S+ ){{1,3}}\^?{one_of('street')})\b", ""),
-        ("employer", rf"works (?:as (?:\S+ ){{1,5}}?)?at (?!\d|(?:\S+ ){{0,2}}(?:{elsewhere})\b)(?P<value>.+?){_END}", ""),
-        ("employer", rf"(?:has )?joined (?P<value>{_NAME})(?<!club)(?<!gym)(?<!fc)(?= as | in | on | #|$)", ""),
+        (
+            "employer",
+            rf"works (?:as (?:\S+ ){{1,5}}?)?at (?!\d|(?:\S+ ){{0,2}}(?:{elsewhere})\b)(?P<value>.+?){_END}",
+            "",
+        ),
+        ("employer", rf"(?:has )?joined (?P<value>{_NAME})(?= as | in | on | #|$)", ""),
         ("employer", r"is (?:unemployed|retired)\b", NOBODY),
-        ("occupation", rf"(?:works|joined) (?:(?:at )?(?:\S+ ){{1,4}}?)?as (?!(?:\S+ ){{0,2}}(?:{unpaid}) )(?P<value>.+?){_END}", ""),
+        ("employer", r"(?:has )?(?:found|got|landed|started) (?P<value>a job)(?: (?:in |on )?#\d+)?$", ""),
+        (
+            "occupation",
+            rf"(?:works|joined) (?:(?:at )?(?:\S+ ){{1,4}}?)?as (?!(?:\S+ ){{0,2}}(?:{unpaid}) |"
+            rf".* at heart)(?P<value>.+?){_END}",
+            "",
+        ),
         ("occupation", r"is retired\b", NOBODY),
         ("age", r"is (?P<value>\d+) years_old", ""),
         ("partner", r"(?:is|has) (?P<value>(?:single$|single (?=#|since)|dating|engaged(?! in| with)|married).*)", ""),
         ("partner", r"(?:has |is )?(?P<value>parted.*)", ""),
         ("partner", rf"has (?P<value>partner {_NAME})", ""),
-        ("diet", r"is (?:a )?(?:strict )?\^?(?P<value>vegan|vegetarian|veggie|pesc[ae]tarian)\b(?! [a-z]+(?<!since)(?<!for)$)", ""),
-        ("diet", r"(?:eats?|is eating|has been eating|likes eating) (?P<value>(?!.*\b(?:vegan|fake|free|substitutes?)\b).+)", ""),
-        ("vehicle", r"drives (?:a|@s) (?P<value>.+?)" + _END, ""),
+        (
+            "diet",
+            r"is (?:a )?(?:strict )?\^?(?P<value>vegan|vegetarian|veggie|"
+            r"pesc[ae]tarian)\b(?! [a-z]+(?<!since)(?<!for)$)",
+            "",
+        ),
+        (
+            "diet",
+            r"(?:eats?|is eating|has been eating|likes eating) (?P<value>(?!.*\b(?:vegan|fake|free|substitutes?)\b).+)",
+            "",
+        ),
+        ("vehicle", r"drives (?:a|@s) (?!.* (?:at|for) work)(?P<value>.+?)" + _END, ""),
         ("team", r"is on the (?P<value>.+?) team(?: #|$| at| in| on| since)", ""),
         ("school", rf"studies at (?:the )?(?P<value>{_NAME})", ""),
     )
     return [(name, re.compile(pattern), fixed) for name, pattern, fixed in rows]
+
+
+@cache
+def _carer_pattern() -> re.Pattern[str]:
+    name = rf"(?:\S+ )?{one_of('carer')}"
+    return re.compile(
+        rf"@s (?P<name>{name}) is (?:called )?(?!\^{one_of('nationality')})(?P<value>{_NAME})(?! [a-z]+$)"
+    )
 
 
 @cache
@@ -141,4 +184,6 @@ def _named_pattern() -> re.Pattern[str]:
     chosen = r"(?:favourite|preferred|main|primary|default|usual) (?:\S+ ){1,4}?"
     noun = rf"(?:\S+ ){{0,2}}?(?:{_SINGLE_NOUNS}) "
     judgement = r"(?:not|on|in|at|hard|easy|long|spelled|spelt|pronounced|from|closed|open|too|so)\b"
-    return re.compile(rf"(?:@s|the) (?P<name>(?:\S+ )?{chosen}|{noun})(?:is|(?:has )?changed to) (?!{judgement})(?P<value>.+)")
+    return re.compile(
+        rf"(?:@s|the) (?P<name>(?:\S+ )?{chosen}|{noun})(?:is|(?:has )?changed to) (?!{judgement})(?P<value>.+)"
+    )

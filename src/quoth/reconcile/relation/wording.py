@@ -16,7 +16,10 @@ MAX_CHARACTERS = 600
 # Dates with no year only need to be told apart, so any leap year will do.
 _ANCHOR = datetime(2000, 1, 1, tzinfo=UTC)
 
-_TOKEN = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|@s?|#\d{8}|\d+(?:[.,:/-]\d+)*|\w+(?:[.&']\w+)*[+#]{0,2}|[,;$€£%]")
+_TOKEN = re.compile(
+    r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?i:s?he|they|xe|ze)/\w+|@s?|#\d{8}|\d+(?:[.,:/-]\d+)*|"
+    r"\w+(?:[.&']\w+)*[+#]{0,2}|[,;$€£%]"
+)
 _CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), full)
     for pattern, full in (
@@ -30,7 +33,7 @@ _CONTRACTIONS = [
         (r"\b(he|she|it|that|there|who)'s\b", r"\1 is"),
         (r"'s\b|(?<=s)'(?!\w)", ""),
         (r" [-–—] |[—(:)](?!\d)", " , "),
-        (r"[.!?] (?=(?-i:[A-Z@]))(?<!\bDr\. )(?<!\bMr\. )(?<!\bMs\. )(?<!\bSt\. )(?<!\bMrs\. )", " ; "),
+        (r"[.!?] +(?=(?-i:[A-Z@]))(?<!\bDr\. )(?<!\bMr\. )(?<!\bMs\. )(?<!\bSt\. )(?<!\bMrs\. )", " ; "),
     )
 ]
 _PLAIN_FORMS = (
@@ -44,13 +47,15 @@ _UNITS = """zero one two three four five six seven eight nine ten eleven twelve 
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMBERS = {word: n for n, word in enumerate(_UNITS)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 _COMPOUND_NUMBER = re.compile(r"\b([2-9])0 ([1-9])\b(?![.:,/-]\d)")
+_NAMESAKE = re.compile(r"\b(?:reports to|married to|with|called|named|manager is|name is) (?:April|May|June?|Jan)$")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
 
 
 def notation(content: str, subject: str) -> str:
     text = _with_subject_marked(content[:MAX_CHARACTERS].replace("’", "'"), subject.replace("’", "'"))
     for mention in reversed(find_dates(text, _ANCHOR, "future")):
-        text = f"{text[: mention.start]} #{mention.first:%Y%m%d} {text[mention.end :]}"
+        if not _NAMESAKE.search(text, 0, mention.end):
+            text = f"{text[: mention.start]} #{mention.first:%Y%m%d} {text[mention.end :]}"
     for pattern, full in _CONTRACTIONS:
         text = pattern.sub(full, text)
     tokens = _TOKEN.findall(text)
@@ -60,9 +65,11 @@ def notation(content: str, subject: str) -> str:
 
 def rewritten(text: str, section: str) -> str:
     """The text after each rule of a section of paraphrases.txt, in turn."""
+    text = f" {text}"
     for pattern, replacement in _rules()[section]:
-        text = pattern.sub(replacement, text)
-    return " ".join(text.split())
+        if pattern.search(text):
+            text = " " + " ".join(pattern.sub(replacement, text).split())
+    return text.strip()
 
 
 def one_of(group: str) -> str:
@@ -75,14 +82,17 @@ def _with_subject_marked(text: str, subject: str) -> str:
     owner = subject.partition("'s ")[0].strip()
     if not owner:
         return text
-    return _subject_pattern(owner).sub(lambda found: " @s " if found[1] else " @ ", text)
+    marked = _subject_pattern(owner).sub(lambda found: " @s " if found[1] else " @ ", text)
+    return marked.replace(" @s  team's ", " @s ")  # it stands for "our"
 
 
 @lru_cache(maxsize=256)
 def _subject_pattern(owner: str) -> re.Pattern[str]:
     name = re.escape(owner) if owner != "team" else "^team|the team"
     introduced = rf"(?:^\w+'s (?:[a-z-]+ ){{0,2}}[a-z-]+,? (?={name}\b))?"  # "Ana's sister Lena", for Lena
-    return re.compile(rf"{introduced}(?<![a-z])(?:the )?(?:{name}|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I)
+    return re.compile(
+        rf"{introduced}(?<![a-z])(?:the )?(?:{name}|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I
+    )
 
 
 @lru_cache(maxsize=50_000)
@@ -115,5 +125,11 @@ def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
             macros[name] = f"(?:{pattern})"
         elif line and not line.startswith("# "):
             pattern, replacement = line.split(" =>")
-            rules.append((re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])"), replacement.strip()))
+            rules.append((_whole_tokens(pattern), f" {replacement.strip()}"))
     return sections
+
+
+def _whole_tokens(pattern: str) -> re.Pattern[str]:
+    """It opens with a space, which the engine finds far faster than the edge of a token."""
+    anchored = re.sub(r"(?:^|(?<=[|:]))\^", "(?<=^ )", pattern)
+    return re.compile(rf" (?:{anchored})(?![^ ])")

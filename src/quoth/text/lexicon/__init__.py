@@ -35,6 +35,12 @@ def group(name: str) -> frozenset[str]:
     return _table("groups")[name]
 
 
+@cache
+def beings() -> frozenset[str]:
+    """The words for whoever someone can have: a sister, a landlord, a dentist, a dog."""
+    return frozenset().union(*map(group, ("relative", "acquaintance", "occupation", "pet")))
+
+
 def kinds_of(word: str) -> frozenset[str]:
     """The sets of rivals in kinds.txt that a word belongs to: Vim and Emacs are both of the kind "editor"."""
     return _kinds().get(word, frozenset())
