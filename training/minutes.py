@@ -98,9 +98,13 @@ def fit_acts(lines: list[Line], acts: np.ndarray, centre: np.ndarray) -> LinearH
 
 
 def fit_salience(meetings: list[Meeting], centre: np.ndarray) -> LinearHead:
+    """A score for each part, and two more, for actions and decisions, from the words alone."""
     rows = sparse.vstack([matrix(features_of(meeting.lines, centre))[meeting.leads] for meeting in meetings])
     labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
-    return as_head([LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T])
+    words_only = rows @ sparse.diags((np.arange(rows.shape[1]) < BUCKETS).astype(float))
+    models = [LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T]
+    models += [LogisticRegression(C=8, max_iter=300).fit(words_only, column) for column in labels.T[:2]]
+    return as_head(models)
 
 
 def folds(meetings: list[Meeting]):
@@ -113,7 +117,8 @@ def unseen_rows(meetings: list[Meeting], centre: np.ndarray) -> list[np.ndarray]
     for seen, unseen in folds(meetings):
         head = fit_salience([meetings[at] for at in seen], centre)
         for at in unseen:
-            rows[at] = salience.in_context(meetings[at].moves, head.scores(features_of(meetings[at].lines, centre)))
+            features = features_of(meetings[at].lines, centre)
+            rows[at] = salience.in_context(meetings[at].moves, head.scores(features), features.vectors)
     return [rows[at] for at in range(len(meetings))]
 
 
@@ -125,7 +130,7 @@ def fit_network(meetings: list[Meeting], inputs: list[np.ndarray]) -> Network:
     scaled, nets = (rows - mean) / spread, []
     for seed in range(NETWORKS):
         net = MLPClassifier(
-            (24,), alpha=0.1, batch_size=256, learning_rate_init=0.003, random_state=np.random.RandomState(seed)
+            (24,), alpha=0.15, batch_size=256, learning_rate_init=0.003, random_state=np.random.RandomState(seed)
         )
         for _ in range(8):
             net.partial_fit(scaled, labels, classes=range(len(PARTS)))

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from quoth.extract.minutes.points import Point
 from quoth.records.extraction import Turn
-from quoth.text.dates import DateMention, find_dates, mentions_time
+from quoth.text.dates import DateMention, find_dates
 
 _DUE = re.compile(
     r"(?:\b(?:by|before|until|due|no later than|ahead of)(?: (?:the )?(?:end|close) of| eod| noon)?(?: the)?) $", re.I
@@ -36,8 +36,6 @@ def without_deadline(text: str, at: datetime | None) -> str:
 
 
 def _due(text: str, at: datetime | None) -> DateMention | None:
-    if not mentions_time(text):
-        return None
     ahead = [found for found in find_dates(text, at, "future") if at is None or found.last >= at.date()]
     if named := [found for found in ahead if _DUE.search(text, 0, found.start) and not _is_ruled_out(text, found)]:
         return named[-1]

@@ -8,12 +8,14 @@ from quoth.extract.minutes.references import lines_of, spelt_out
 from quoth.extract.minutes.topics import differ_in_value, overlap, share_a_kind_of_value, topic_words
 
 _NORMATIVE = re.compile(
-    r"\b(?:should|ought|must|better|best|prefer|rather|way to go|the right|needs? to|I would|vote)\b", re.I
+    r"\b(?:should|ought|must|better|best|prefer|rather|way to go|the right|needs? to|have to|I would|vote)\b", re.I
 )
 _CONCLUDES = re.compile(
     r"\blet's (?:go with|go for|stick|settle on|say)\b|^(?:\w+, )?then\b|\bthen\W*$|in that case", re.I
 )
 _REFUSES = re.compile(r"(?:not|drop|skip|forget|scrap|cancel|call off|abandon|shelve|hold off)\b", re.I)
+_RULES_OUT = re.compile(r"we (?:cannot|(?:are|will) (?:not|no longer))\b(?!.* (?:without|until|unless) )", re.I)
+_SPEAKS_OF_DISCORD = re.compile(r"agree|settle|split|resolve|consensus|circles", re.I)
 _POINTS_BACK = re.compile(r"\b(?:that|it|this|too)\b", re.I)
 
 
@@ -39,6 +41,16 @@ class Decisions:
 
     def dissent(self, move: Move) -> Point | None:
         """The point that this move speaks against, now refused."""
+        named = self._table.closest(move.line.words, 0.6, "proposal", "opinion")
+        if (
+            named
+            and named.state == "agreed"
+            and len(named.words) > 1
+            and _RULES_OUT.match(move.body)
+            and not _is_negative(named)
+        ):
+            self._refuse(named, move)
+            return None
         floor = self._table.floor(move)
         point = next((point for point in floor if point.kind in ("proposal", "opinion") or point.dispute), None)
         if point is None and not any(point.kind in ("question", "task") for point in floor):
@@ -55,11 +67,15 @@ class Decisions:
     def put(self, move: Move, against: Point | None) -> None:
         """A proposal, an announced decision or an opinion."""
         kind: Kind = "opinion" if move.act == "opine" else "proposal"
-        if _REFUSES.match(move.phrase.text) and self._refuses_a_proposal(Point(kind, move, move.phrase)):
+        if (
+            kind == "proposal"
+            and _REFUSES.match(move.phrase.text)
+            and self._refuses_a_proposal(Point(kind, move, move.phrase))
+        ):
             return
         phrase, earlier = spelt_out(move, self._table)
         point = Point(kind, move, phrase, leans_on=lines_of(earlier))
-        if against is None and (same := self._same_as(point)):
+        if (same := self._same_as(point)) and same is not against:
             self._repeat(same, point)
             return
         rival = against or self._rival_of(point)
@@ -92,10 +108,12 @@ class Decisions:
     def _unmarked_dispute(self, move: Move) -> Dispute | None:
         """If a matter is parked just after two people gave their views, those views differed."""
         views = [point for point in self._table.latest("proposal", "opinion") if point.is_near(move, 4)]
+        if _SPEAKS_OF_DISCORD.search(move.line.text):
+            views += [point for point in self._table.latest("remark") if point.is_near(move, 1) and point.words][:1]
         views = [view for view in views if view.state != "agreed" and view.dispute is None]
         earlier = next((view for view in views if view.speaker != views[0].speaker), None)
         if earlier:
-            self.oppose(earlier, views[0])
+            self.oppose(*sorted((earlier, views[0]), key=lambda view: view.move.line.index))
         return earlier.dispute if earlier else None
 
     def _assented_to(self, move: Move) -> Point | None:
@@ -107,7 +125,7 @@ class Decisions:
             return max(views, key=lambda point: (overlap(move.line.words, point.words), point.kind == "proposal"))
         if any(point.move.dissents or point.move.act == "park" or point.dispute for point in floor):
             return next((point for point in floor if point.dispute), None)
-        if move.stance == "agree":  # "Sounds good" can come after a question and its answer
+        if move.stance == "agree" and move.act != "propose":  # "Sounds good" can come after a question and its answer
             waiting = (point for point in self._table.latest("proposal") if point.speaker != move.speaker)
             point = next(waiting, None)
             return point if point and point.is_near(move, 6) else None
@@ -115,7 +133,7 @@ class Decisions:
 
     @staticmethod
     def _concedes(move: Move, point: Point) -> bool:
-        """Only someone on the other side can end a dispute by agreeing. For the rest, it depends on who still objects."""
+        """The other side can end a dispute by giving way. An onlooker can only back a proposal that nobody opposes."""
         assert point.dispute
         if any(side.speaker == move.speaker for side in point.dispute.sides):
             return move.stance != "nod" or not move.body
@@ -186,7 +204,14 @@ class Decisions:
                 both_judge = all(
                     _NORMATIVE.search(side.move.body) or side.kind == "proposal" for side in (point, earlier)
                 )
-                if (move.contrasts and earlier.is_near(move, 1)) or (both_judge and _compete(point, earlier)):
+                denies = (
+                    both_judge
+                    and point.kind == earlier.kind == "opinion"
+                    and _is_negative(point) != _is_negative(earlier)
+                )
+                if ((move.contrasts or denies) and earlier.is_near(move, 1)) or (
+                    both_judge and _compete(point, earlier)
+                ):
                     return earlier
         return None
 
@@ -232,7 +257,7 @@ class Decisions:
             bool(point.words & earlier.words)
             or (share_a_kind_of_value(text, earlier_text) and len(point.words) <= 2)
             or any(remark.move.line.words & topic_words(earlier_text) for remark in between)
-            or ("instead" in point.move.line.text and earlier.is_near(point.move, 2))
+            or (point.move.reconsiders and "also" not in point.move.body and earlier.is_near(point.move, 1))
         )
 
 

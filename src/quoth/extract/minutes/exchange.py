@@ -23,8 +23,8 @@ def follow(moves: Sequence[Move], people: People) -> Table:
     exchange = _Exchange(people)
     changing_in = None  # "Change of plan." colours the rest of what its speaker says
     for move, following in zip(moves, [*moves[1:], None], strict=False):
-        changing_in = move.line.round if move.changes or move.act == "retract" else changing_in
-        move = replace(move, changes=True) if changing_in == move.line.round else move
+        changing_in = move.line.round if move.reconsiders or move.act == "retract" else changing_in
+        move = replace(move, changes=True, reconsiders=True) if changing_in == move.line.round else move
         exchange.hear(_without_hollow_assent(move, following))
     return exchange.table
 
@@ -51,6 +51,8 @@ class _Exchange:
             self._react(move)
         against = self._objection[1] if self._objection and self._objection[0].line.round == move.line.round else None
         match move.act:
+            case "propose" if self._tasks.offer_a_date(move):
+                pass
             case "propose" | "need" | "decide" | "opine":
                 self._decisions.put(move, against)
             case "commit":
@@ -63,6 +65,7 @@ class _Exchange:
                 self._retract(move)
             case "poll":
                 self._poll = move
+                self._tasks.redirect(move)
             case "chat":
                 pass
             case _:
@@ -84,7 +87,8 @@ class _Exchange:
         if move.dissents and self._tasks.back_out(move):
             return
         answered_a_request = self._tasks.answer(move)
-        if move.assents and (not answered_a_request or move.stance == "agree"):
+        covers_more = move.stance == "agree" and any(point.kind == "proposal" for point in self.table.floor(move))
+        if move.assents and (covers_more or not answered_a_request):
             self._decisions.assent(move)
         elif move.dissents and not answered_a_request:
             self._dissent(move)

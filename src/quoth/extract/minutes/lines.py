@@ -12,7 +12,8 @@ from quoth.text.sentences import sentence_spans
 MAX_LINE_CHARACTERS = 600  # longer unbroken text is a paste, or too tangled to word an item from
 
 _UNDERTAKING = (
-    r"(?:(?:I|i|we|you)(?:['’]ll|['’]m (?:going to|gonna)| will| can)\b|let['’]s\b|(?:can|could) (?:you|some)"
+    r"(?:(?:I|i|we|you)(?:['’]ll|['’]m (?:gonna|\w+ing)| will| can| won['’]t| cannot)\b"
+    r"|let['’]s\b|(?:can|could) (?:you|some)"
     r"|[A-Z][a-z]+(?: will|['’]ll| can| to|, (?:can|could|please|you))\b)"
 )
 _JOINT = re.compile(rf"; |(?:,? (?:and|but|so)(?: then)? |, (?:then )?| [-–—] |—)(?={_UNDERTAKING})")

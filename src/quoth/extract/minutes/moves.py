@@ -18,7 +18,7 @@ _OPENERS = {
     "yes": phrases.YES,
     "no": phrases.NO,
     "nod": phrases.NOD,
-    "changes": phrases.SECOND_THOUGHT,
+    "reconsiders": phrases.SECOND_THOUGHT,
     "recaps": phrases.RECAP,
     "aside": phrases.ASIDE,
 }
@@ -41,7 +41,8 @@ class Move:
     phrase: Phrase = Phrase("", "clause")  # noqa: RUF009  (a phrase is immutable)
     stance: Stance | None = None
     to: str | None = None
-    changes: bool = False
+    changes: bool = False  # speaks of moving or replacing something
+    reconsiders: bool = False  # goes back on what was said
     recaps: bool = False
 
     @property
@@ -69,8 +70,9 @@ def read_move(line: Line, people: People) -> Move:
     body, opened, addressee = _open(line.text, people)
     stance: Stance | None = next((stance for stance in get_args(Stance) if stance in opened), None)
     stance = stance or _closing_stance(body)
-    changes = "changes" in opened or bool(phrases.CHANGE.search(body))
-    move = Move(line, body, "say", Phrase(body, "clause"), stance, addressee, changes, "recaps" in opened)
+    reconsiders = "reconsiders" in opened or bool(re.search(r"\b(?:instead|after all)\b", body))
+    changes = reconsiders or bool(phrases.CHANGE.search(body))
+    move = Move(line, body, "say", Phrase(body, "clause"), stance, addressee, changes, reconsiders, "recaps" in opened)
     move = _with_act(move, people)
     return replace(move, stance="doubt") if _doubts(move) else move
 
@@ -89,7 +91,7 @@ def _open(text: str, people: People) -> tuple[str, set[str], str | None]:
             text, named = people.addressed_first(text)
             if named is None:
                 break
-            addressee = named
+            addressee = f"{addressee} and {named}" if addressee and not opened else named
     return text, opened, addressee
 
 
@@ -105,10 +107,10 @@ def _closing_stance(body: str) -> Stance | None:
 def _with_act(move: Move, people: People) -> Move:
     body = move.body
     if not any(map(str.isalnum, body)):
-        return replace(move, body="")
+        return replace(move, body="", act="poll" if move.to and move.line.text.endswith("?") else "say")
     if phrases.POLL.match(body):
         return replace(move, act="poll")
-    if phrases.PARKING.search(body):
+    if phrases.PARKING.search(body) and not body.startswith("I will "):
         return replace(move, act="park")
     if phrases.HOUSEKEEPING.search(body) and len(move.line.words) < 6:
         return replace(move, act="chat")

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
+from quoth.encoder.vectors import unit
 from quoth.extract.minutes.forms import Act
 from quoth.extract.minutes.lines import Line
 from quoth.extract.minutes.model import Features, Floats, Model
@@ -26,10 +27,9 @@ class Choosing(NamedTuple):
     least: float  # the chance that a line and its support, between them, must have
     least_alone: float
     reach: int  # how many lines away support may lie
-    takes_up: float  # a supporting line with a chance above this may still lead an item of its own
 
 
-CHOOSING = {TASK: Choosing(0.3, 0.2, 4, 0.25), DECISION: Choosing(0.25, 0.08, 20, 0.3)}
+CHOOSING = {TASK: Choosing(0.3, 0.08, 12), DECISION: Choosing(0.26, 0.05, 8)}
 
 
 class Highlight(NamedTuple):
@@ -45,24 +45,25 @@ def is_loose_speech(moves: Sequence[Move]) -> bool:
 
 
 def chances_of(moves: Sequence[Move], features: Features, model: Model) -> Floats:
-    rows = in_context(moves, model.salience.scores(features))
+    rows = in_context(moves, model.salience.scores(features), features.vectors)
     return np.asarray(model.salience_in_context.chances(rows) * can_lead(moves)[:, None], dtype=np.float32)
 
 
 def can_lead(moves: Sequence[Move]) -> Floats:
-    return np.array([bool(move.line.words) and len(move.line.text.split()) >= MIN_WORDS for move in moves], np.float32)
+    return np.array(
+        [bool(move.line.words) and len(move.line.text.split()) >= MIN_WORDS for move in moves],
+        np.float32,
+    )
 
 
-def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
+def in_context(moves: Sequence[Move], scores: Floats, vectors: Floats) -> Floats:
     """Each line's own scores, beside those of the lines around it, its place in the meeting and its form."""
     count, leads = len(moves), can_lead(moves)
     chances = leads[:, None] / (1 + np.exp(-scores))
     assents = np.array([[move.assents, move.dissents] for move in moves], dtype=np.float32)
-    signals = np.hstack([np.sqrt(chances), assents, leads[:, None]])
-    before = np.vstack([np.zeros_like(signals[:1]), signals.cumsum(axis=0)])
+    signals = np.hstack([np.sqrt(chances[:, :3]), assents, leads[:, None]])
+    around = [total / reach for reach in REACHES for total in _totals_around(signals, reach)]
     at = np.arange(count)
-    around = [(before[at] - before[np.maximum(at - reach, 0)]) / reach for reach in REACHES]
-    around += [(before[np.minimum(at + reach + 1, count)] - before[at + 1]) / reach for reach in REACHES]
     place = [
         at / count,
         np.exp((at - count) / 30),
@@ -71,7 +72,29 @@ def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
         at * 0 + np.log(count),
     ]
     ranks = np.log1p((-scores + 100 * (1 - leads[:, None])).argsort(axis=0, kind="stable").argsort(axis=0))
-    return np.hstack([scores, ranks, *around, np.array(place).T, _forms(moves)]).astype(np.float32)
+    return np.hstack(
+        [scores, ranks, *around, np.array(place).T, _likenesses(vectors * leads[:, None], chances), _forms(moves)]
+    ).astype(np.float32)
+
+
+def _totals_around(rows: Floats, reach: int) -> tuple[Floats, Floats]:
+    """For each row, the sum of those just before it and the sum of those just after."""
+    running, at = np.vstack([np.zeros_like(rows[:1]), rows.cumsum(axis=0)]), np.arange(len(rows))
+    after = running[np.minimum(at + reach + 1, len(rows))] - running[at + 1]
+    return running[at] - running[np.maximum(at - reach, 0)], after
+
+
+def _likenesses(vectors: Floats, chances: Floats) -> Floats:
+    """How like the talk around it each line is, and how like the meeting's likely tasks and decisions."""
+    used = vectors.any(axis=1, keepdims=True)
+    vectors = unit((vectors - vectors.sum(axis=0) / max(used.sum(), 1)) * used)
+    columns = [
+        (total * vectors).sum(axis=1) / reach**0.5 for reach in (6, 40) for total in _totals_around(vectors, reach)
+    ]
+    for chance in chances[:, TASK], chances[:, DECISION]:
+        total = chance.sum() + 1e-6
+        columns += [vectors @ (chance @ vectors) / total, np.full_like(chance, np.log(total)), chance.cumsum() / total]
+    return np.array(columns, dtype=np.float32).T
 
 
 def _forms(moves: Sequence[Move]) -> Floats:
@@ -96,7 +119,9 @@ def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> li
     found: list[Highlight] = []
     for at in np.argsort(-chances, kind="stable")[: len(moves) // 8]:
         line = moves[at].line
-        if left[at] < choosing.least_alone or any(_repeats(line, earlier.move.line) for earlier in found[-40:]):
+        if left[at] < choosing.least_alone or moves[at].act == "ask":
+            continue
+        if any(_repeats(line, earlier.move.line) for earlier in found[-40:]):
             continue
         near = [other.line for other in moves[max(at - choosing.reach, 0) : at + choosing.reach + 1]]
         near = [other for other in near if other.turn != line.turn and left[other.index] > 0.01]
@@ -104,8 +129,7 @@ def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> li
         chance = 1 - float(np.prod([1 - left[cited.index] for cited in (line, *support)]))
         if chance >= choosing.least:
             found.append(Highlight(moves[at], support, chance))
-            left[at] = 0
-            left[[cited.index for cited in support if left[cited.index] < choosing.takes_up]] = 0
+            left[[cited.index for cited in (line, *support)]] = 0
     return found
 
 

@@ -2,10 +2,17 @@
 
 import re
 
-FILLER = re.compile(r"(?<![\w'-])(?:u+h+m*|u+m+|e+rm*|a+h+|eh|h+m+|m+h?m+(?:-hmm)?)(?![\w'-])[,.]?", re.I)
-_ASIDE = re.compile(r"(?:,|^) ?(?:you know|i mean|like|sort of|kind of|basically),|, you know\b|\[[a-z ]{1,20}\]", re.I)
+FILLER = re.compile(
+    r"(?<![\w'-])(?<!\d )(?!(?-i:[A-Z]{2})\b)(?:u+h+m*|u+m+|e+rm*|a+h+|eh|h+m+|m+h?m+(?:-hmm)?)(?![\w'-])[,.]?", re.I
+)
+_ASIDE = re.compile(
+    r"(?:,|^) ?(?:like|sort of|kind of|basically),|\[[a-z ]{1,20}\]|,? ?\bI mean\b(?! (?:it|to|by)\b),?|, I guess\b"
+    r"|, you know,|(?<!\bdo )(?<!\bdid )(?<!\bif )(?<!\bas )(?<!\blet )\byou know\b(?! (?:wh\w+|how|if|that|about)\b),?"
+    r"|(?:(?<=\bhave)|(?<=\bfor)|(?<=\bof)|(?<=\bwith)|(?<=\bneed)|(?<=\bjust)) like\b(?! (?:it|that|this)\b)"
+    r"|(?<=[a-z] )(?-i:th|wh|sh)(?= [a-z]{2})",
+    re.I,
+)
 _MARKUP = re.compile(r"^(?:[-*•>#]+|\d{1,2}[.)]) +(?:\[[ x]\] )?|\*\*|(?<!\w)@(?=\w)")
-_SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _SHORT_WORDS = frozenset(
     "a i am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we the for you our not".split()
 )
@@ -38,7 +45,6 @@ _LONGHAND = [
 
 def tidy(text: str) -> str:
     text = _MARKUP.sub("", " ".join(text.replace("’", "'").split()))
-    text = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), text)
     text = " ".join(_without_stutters(_ASIDE.sub(" ", FILLER.sub(" ", text)).split()))
     for short, long in _LONGHAND:
         text = short.sub(long, text)

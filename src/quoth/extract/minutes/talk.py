@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from quoth.extract.minutes.forms import loose_phrase
+from quoth.extract.minutes.forms import Phrase, loose_phrase
 from quoth.extract.minutes.model import Floats
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.outcome import Outcome, sides_of
@@ -13,9 +14,12 @@ from quoth.records import TEAM
 
 NOTABLE = 0.12  # the chance of being in the minutes at all
 MIN_TOPIC_WORDS = 3
+MAX_VIEW_WORDS = 25
+VIEWS_EACH = 3
 
 _DUE = re.compile(r"\b(?:by|before|on) (?:\w+day|the end of)|\b(?:tomorrow|tonight|next week)\b", re.I)
 _DECIDED = re.compile(r"\b(?:decided|decision|agreed|propose)\b", re.I)
+_OWN_VIEW = re.compile(r"I (?:think|believe|prefer|propose|suggest|recommend)|in my (?:view|opinion)", re.I)
 _YOU = re.compile(r"\byour?\b", re.I)
 
 
@@ -39,11 +43,20 @@ def sifted(heard: Outcome, table: Table, moves: Sequence[Move], chances: Floats)
     return Outcome(
         decisions=decisions,
         tasks=tasks,
-        views=[view for view in heard.views if is_notable(view) and view.move.line not in listed],
+        views=_main_views([view for view in heard.views if is_notable(view) and view.move.line not in listed], chances),
         disputes=[each for each in heard.disputes if each.parked_by or all(map(is_notable, sides_of(each)))],
         questions=[asked for asked in heard.questions if asked.support and len(asked.words) >= MIN_TOPIC_WORDS],
         learnings=[point for point in heard.learnings if len(point.words) >= MIN_TOPIC_WORDS],
     )
+
+
+def _main_views(views: list[Point], chances: Floats) -> list[Point]:
+    """A few for each speaker, of those put briefly and as their own."""
+    by_speaker: dict[str, list[Point]] = {}
+    for view in sorted(views, key=lambda view: -chances[view.move.line.index].max()):
+        if _OWN_VIEW.match(view.move.body) and len(view.phrase.text.split()) <= MAX_VIEW_WORDS:
+            by_speaker.setdefault(view.speaker, []).append(replace(view, confidence=0.4))
+    return [view for own in by_speaker.values() for view in own[:VIEWS_EACH]]
 
 
 def _is_plain_task(task: Point) -> bool:
@@ -62,8 +75,10 @@ def _joined(plain: list[Point], picked: list[Point]) -> list[Point]:
 
 def _point(kind: Kind, light: Highlight, owner: str | None) -> Point:
     move = light.move
-    has_form = move.act in ("propose", "need", "decide", "commit", "request", "assign", "opine")
+    has_form = move.act in ("propose", "need", "decide", "commit", "request", "assign") and move.phrase.shape == "verb"
     phrase = move.phrase if has_form else loose_phrase(move.body)
+    if phrase.shape == "clause":
+        phrase = Phrase(move.body, "quotation")
     return Point(kind, move, phrase, "agreed", owner, min(0.3 + 0.6 * light.chance, 0.85), light.support)
 
 

@@ -1,6 +1,7 @@
 """Who is to do what: commitments, requests and their answers, assignments and handovers."""
 
 import re
+from dataclasses import replace
 
 from quoth.extract.minutes.forms import Phrase
 from quoth.extract.minutes.moves import Move
@@ -17,6 +18,7 @@ _FROM_SOMEONE = re.compile(r" (?:over )?(?:from (?:you|[A-Z]\w+)|off \S+ (?:plat
 _TO_ANYONE = re.compile(r"\b(?:who|some(?:one|body)|any(?:one|body)|volunteers?|one of)\b", re.I)
 _VOLUNTEERS = re.compile(r"\b(?:(?<!not )me|I(?! agree)|mine|on it|happy to|will do|can do)\b", re.I)
 _WHO_DOES = re.compile(r"who (?:is (?P<doing>\w+ing .+?)|(?P<verb>\w+)s(?P<rest> .+?))\W*$", re.I)
+_COURTESY = re.compile(r"if (?:you (?:would like|like|want|need)|needed)|(?:I can|happy to) help\b", re.I)
 _SETS_A_DATE = re.compile(r"(?:by|before|make (?:it|that)|it is due|the deadline is|I need it|we need it)\b", re.I)
 
 
@@ -30,7 +32,7 @@ class Tasks:
         asked = self._asked_of(move) or self._asked_who(move)
         for task in asked:
             if move.assents:
-                self._give(task, task.owner or move.speaker, move)
+                self._give(task, task.owner if task.owner and task.state != "refused" else move.speaker, move)
             else:
                 task.state = "open" if _is_for_anyone(task) else "refused"
                 task.objectors.add(move.speaker)
@@ -51,16 +53,25 @@ class Tasks:
     def date(self, move: Move) -> None:
         """A deadline given afterwards: "By when?" "Friday." """
         task = next(self._table.latest("task"), None)
-        if task and task.is_near(move, 2) and len(undated_words(move.body)) <= 1 and mentions_time(move.body):
+        if task and task.is_near(move, 2) and len(undated_words(move.body)) <= 2 and mentions_time(move.body):
             floor = self._table.floor(move)
             if _SETS_A_DATE.match(move.body) or (floor and re.search(r"when|deadline", floor[0].move.body, re.I)):
                 task.cite(move.line)
                 task.dated_by.append(move.line)
 
+    def offer_a_date(self, move: Move) -> bool:
+        """The "Sunday?" of "I can't do Saturday. Sunday?" takes the task on for another day."""
+        task = next(self._table.latest("task"), None)
+        if not (task and task.is_near(move, 0) and move.speaker in task.objectors and mentions_time(move.body)):
+            return False
+        if not undated_words(move.phrase.text):
+            self._give(task, move.speaker, move)
+        return task.state == "agreed"
+
     def commit(self, move: Move) -> None:
         if task := self._meant(move, move.speaker):
             self._give(task, move.speaker, move)
-        elif task := self._new(move, move.speaker):
+        elif not _COURTESY.search(move.body) and (task := self._new(move, move.speaker)):
             task.state, task.confidence = "agreed", COMMITTED
 
     def ask(self, move: Move) -> None:
@@ -75,6 +86,12 @@ class Tasks:
             task.state, task.confidence = "agreed", ASSIGNED
             if known:
                 known.state = "dropped"
+
+    def redirect(self, move: Move) -> None:
+        """A bare "Lou?" puts to Lou the request that has just been declined."""
+        task = next(self._table.latest("task"), None)
+        if task and move.to and task.state != "agreed" and task.is_near(move, 1):
+            self._passed_on(task, replace(task.move, to=move.to), move.to).cite(move.line)
 
     def _passed_on(self, task: Point, move: Move, owner: str | None) -> Point:
         passed = Point("task", move, task.phrase, owner=owner, leans_on=[task.move.line], takes_over=task)
@@ -97,7 +114,9 @@ class Tasks:
         for task in self._table.latest("task"):
             if task.move.act not in ("request", "assign") or move.speaker in (task.speaker, *task.objectors):
                 continue
-            if task.owner is None:
+            if task.state == "refused":
+                is_mine = task.is_near(move, 1) and move.stance == "yes" and bool(_VOLUNTEERS.search(move.line.text))
+            elif task.owner is None:
                 is_mine = task in floor and task.state == "open" and _takes_it_personally(task, move)
             else:
                 is_mine = move.speaker in task.owner.split(" and ") and task.is_near(move, 5)
@@ -119,7 +138,7 @@ class Tasks:
     def _meant(self, move: Move, owner: str | None) -> Point | None:
         """The known task that this move speaks of, in the same words or by a pronoun."""
         words = undated_words(_FROM_SOMEONE.sub("", move.phrase.text))
-        takes_over = "instead" in move.line.text or bool(_TAKES_OVER.search(move.body))
+        takes_over = move.reconsiders or bool(_TAKES_OVER.search(move.body))
         tasks = list(self._table.latest("task"))
         for task in sorted(tasks, key=lambda task: (-overlap(words, task.words), task.owner != owner)):
             if _is_same(task, words, owner, loosely=takes_over or move.recaps):
@@ -142,8 +161,8 @@ class Tasks:
         if not undated_words(phrase.text):
             return None
         task = Point("task", move, phrase, owner=owner, leans_on=lines_of(earlier), dated_by=[move.line])
-        if earlier and earlier.move.act == "need":
-            earlier.state = "dropped"
+        if earlier and re.search(r"\b(?:needs?|have to|must)\b", earlier.move.body):
+            earlier.state = "dropped" if earlier.move.act == "need" else earlier.state
             task.dated_by.insert(0, earlier.move.line)
         return self._table.add(task)
 

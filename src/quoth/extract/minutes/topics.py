@@ -28,13 +28,13 @@ _VALUES = {
     ),
     "name": re.compile(rf"(?<=[a-z] )(?!(?i:{_CALENDAR})\b)[A-Z]\w+"),
 }
-_NOUN_PHRASE = re.compile(
-    r"\b(?:the|our|my|a|an|this|that)"
+_NOUNS = (
     r"(?: (?!(?:is|are|was|were|has|have|had|will|would|should|can|cannot|does|did|needs?|keeps?|looks?|seems?|still"
     r"|just|went|got|broke|fails|failed|crashed|crashes|expires|to|for|by|on|in|at|of|with|from|and|but|or|so|that"
-    r"|before|after|until|yet|again|now|today|tomorrow|yesterday|this|next|last|the|I|we|you|it)\b)[\w/-]+){1,4}",
-    re.I,
+    r"|\w+(?:ht|k|th|nt|al)ly|before|after|without|about|until|yet|again|now|today|tomorrow|yesterday|this|next|last|the|I|we|you|it)\b)[\w/-]+){1,4}"
 )
+_NOUN_PHRASE = re.compile(rf"\b(?:the|our|my|your|a|an){_NOUNS}", re.I)
+_OF_WHAT = re.compile(rf" of(?: the)?{_NOUNS}", re.I)
 
 
 def topic_words(text: str) -> frozenset[str]:
@@ -61,6 +61,15 @@ def differ_in_value(one: str, other: str) -> bool:
     return False
 
 
+def with_value(text: str, amendment: str) -> str | None:
+    """The text with the amendment's day or number in place of its own, if it has just one of that kind."""
+    for pattern in (_VALUES["day"], _VALUES["number"]):
+        new, old = pattern.findall(amendment), pattern.findall(text)
+        if len(new) == len(old) == 1 and topic_words(pattern.sub(" ", amendment)) <= topic_words(text):
+            return pattern.sub(new[0], text)
+    return None
+
+
 def has_a_value(text: str) -> bool:
     return bool(_VALUES["day"].search(text) or _VALUES["number"].search(text.lower()))
 
@@ -72,7 +81,10 @@ def share_a_kind_of_value(one: str, other: str) -> bool:
 def noun_phrase(text: str) -> str:
     """The first thing that a text names, which is most often what a following "it" stands for."""
     found = _NOUN_PHRASE.search(text)
-    return "the " + found[0].split(" ", 1)[1] if found else ""
+    if found is None:
+        return ""
+    of_what = _OF_WHAT.match(text, found.end())
+    return "the " + found[0].split(" ", 1)[1] + (of_what[0] if of_what else "")
 
 
 def shared_phrase(text: str, words: frozenset[str]) -> str:
@@ -83,4 +95,5 @@ def shared_phrase(text: str, words: frozenset[str]) -> str:
             runs[-1].append(word)
         elif runs[-1]:
             runs.append([])
-    return " ".join(max(runs, key=len))
+    longest = max(runs, key=len)
+    return " ".join(longest)

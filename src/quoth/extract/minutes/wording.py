@@ -11,10 +11,11 @@ from quoth.records import TEAM, Durability, Label
 from quoth.records.extraction import BriefItem, Candidate, Turn
 
 _TRAILING = re.compile(
-    r"(?:,? (?:please|then|instead|too|as well|though|okay|ok|right|after all|for me|if you (?:like|want)|if that (?:helps|works)))+$",
+    r"(?:,? (?:please|then|instead|too|as well|though|okay|ok|right|after all|for me|from you"
+    r"|if you (?:like|want)|if that (?:helps|works)))+$",
     re.I,
 )
-_COMMON_START = re.compile(r"(?:The|A|An|We|It|That|This|There|Our|Going|From|If|No|All|Every\w*)\b")
+_COMMON_START = re.compile(r"(?:The|A|An|We|It|That|This|There|Our|Going|From|If|No|All|For|In|As|Or|Maybe|Every\w*)\b")
 _TRAITS: dict[str, tuple[Label, Durability]] = {
     "decision": ("factual", "long_term"),
     "task": ("episodic", "short_term"),
@@ -22,35 +23,34 @@ _TRAITS: dict[str, tuple[Label, Durability]] = {
     "open_question": ("episodic", "short_term"),
     "learning": ("procedural", "long_term"),
 }
+_DECIDED = {"verb": "decided to", "noun": "agreed on", "clause": "decided that", "quotation": "seems to have decided"}
+_OWES = {"verb": "will", "noun": "will take on", "clause": "has this to do:", "quotation": "seems to have a task"}
+_PROPOSES = {"verb": "proposes to", "noun": "proposes", "clause": "proposes that", "quotation": "has a proposal"}
+_THINKS = {"verb": "would prefer to", "noun": "prefers", "clause": "thinks that", "quotation": "has a view"}
 
 
 def decision(point: Point) -> Candidate:
     text = _words(point)
-    joint = {"verb": "decided to", "noun": "agreed on", "clause": "decided that"}[point.phrase.shape]
-    content = f"The team {joint} {_continued(text)}".replace("decided to not ", "decided not to ")
-    text = "do " + text if text.startswith("not ") else text
-    return _candidate(point, "decision", TEAM, content, BriefItem(part="decision", text=_capitalised(text)))
+    content = _sentence(TEAM, _DECIDED[point.phrase.shape], text, point)
+    item = BriefItem(part="decision", text=_heading(text))
+    return _candidate(point, "decision", TEAM, content, item)
 
 
 def task(point: Point, turns: Sequence[Turn]) -> Candidate:
     owner = point.owner or TEAM
-    text = _words(point, owner if point.move.act != "commit" else None)
-    is_doing = bool(re.match(r"\w+ing\b", text))
-    joint = {"verb": "will", "noun": "will be" if is_doing else "will take on", "clause": "has this to do:"}
-    content = f"{'The team' if owner == TEAM else owner} {joint[point.phrase.shape]} {_continued(text)}"
+    text = _words(point, owner if point.move.act != "commit" and owner != TEAM else None)
+    is_under_way = point.phrase.shape == "noun" and re.match(r"\w+ing ", text)
+    content = _sentence(owner, "will be" if is_under_way else _OWES[point.phrase.shape], text, point)
     short = without_deadline(text, turns[point.move.line.turn].at).removeprefix("be ")
-    item = BriefItem(part="action", text=_capitalised(short), deadline=deadline_of(point, turns))
+    item = BriefItem(part="action", text=_heading(short), deadline=deadline_of(point, turns))
     return _candidate(point, "task", owner, content, item)
 
 
 def position(point: Point, topic: str | None = None) -> Candidate:
     text = _words(point)
-    if point.kind == "proposal":
-        joint = {"verb": "proposes to", "noun": "proposes", "clause": "proposes that"}[point.phrase.shape]
-    else:
-        joint = {"verb": "would prefer to", "noun": "prefers", "clause": "thinks that"}[point.phrase.shape]
-    item = BriefItem(part="position", text=_capitalised(text), topic=topic) if topic else None
-    return _candidate(point, "position", point.speaker, f"{point.speaker} {joint} {_continued(text)}", item)
+    verb = (_PROPOSES if point.kind == "proposal" else _THINKS)[point.phrase.shape]
+    item = BriefItem(part="position", text=_heading(text), topic=topic) if topic else None
+    return _candidate(point, "position", point.speaker, _sentence(point.speaker, verb, text, point), item)
 
 
 def question(point: Point) -> Candidate:
@@ -93,9 +93,22 @@ def _candidate(point: Point, category: str, subject: str, content: str, item: Br
     )
 
 
+def _sentence(subject: str, verb: str, text: str, point: Point) -> str:
+    opening = f"{'The team' if subject == TEAM else subject} {verb}"
+    if point.phrase.shape == "quotation":
+        return f'{opening}, in {(point.voice or point.move).speaker}\'s words: "{_capitalised(text)}".'
+    if opening.endswith(" to") and text.startswith("not "):
+        return f"{opening.removesuffix(' to')} not to {text.removeprefix('not ')}"
+    return f"{opening} {_continued(text)}"
+
+
+def _heading(text: str) -> str:
+    return _capitalised(f"do {text}" if text.startswith("not ") else text)
+
+
 def _words(point: Point, addressee: str | None = None) -> str:
     text = _TRAILING.sub("", point.phrase.text.rstrip(" .,!?"))
-    if re.search(r"\b(?:I|me|my|myself|mine|you|your)\b", text, re.I):
+    if point.phrase.shape != "quotation" and re.search(r"\b(?:I|me|my|myself|mine|you|your)\b", text, re.I):
         text = third_person(text, (point.voice or point.move).speaker, addressee or point.move.to).rstrip(".")
     return text
 
