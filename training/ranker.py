@@ -106,8 +106,9 @@ def examples_of(samples: list[dict[str, Any]], path: str) -> Iterator[Example]:
 
 
 def matrix_of(ranking: Ranking) -> np.ndarray:
-    absent = np.zeros(len(ranking.field))
-    return np.array([ranking.signals.get(name, absent) * ranking.trust_in(name) for name in PRIORS], np.float32).T
+    """Scores are linear in the weights, so each column is the score with one weight at 1."""
+    zeros = dict.fromkeys(PRIORS | SET_BY_HAND, 0.0)
+    return np.array([ranking.scores_by(zeros | {name: 1.0}) for name in PRIORS], np.float32).T
 
 
 def fit(examples: list[Example]) -> np.ndarray:

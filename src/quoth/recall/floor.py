@@ -16,7 +16,7 @@ WORDS_WORTH, ATTRIBUTE_WORTH = 0.45, 0.25
 UNENCODED_COSINE = 0.2  # of a turn that has no vectors yet, if it shares a word
 # One turn must be this well supported, or the question is about something else. Chance matches grow with the space.
 ANCHOR, ANCHOR_PER_TENFOLD, HIGHEST_ANCHOR = 0.2, 0.045, 0.34
-IMPERSONAL = 0.07  # more for a question that is about nobody
+GENERAL = 0.07  # more for a general question
 # Once one is, the others need less, or to stand beside such a turn in a real conversation.
 COMPANION, SHARE_OF_BEST = 0.18, 0.35
 CONVERSATIONAL = 0.5
@@ -48,7 +48,7 @@ def support(field: Field, cosines: Array | None, coverage: Array, signals: Signa
 
 def relevant(field: Field, question: Question, supported: Array, signals: Signals, conversational: float) -> Array:
     anchor = min(ANCHOR + ANCHOR_PER_TENFOLD * math.log10(len(field.view)), HIGHEST_ANCHOR)
-    anchor += 0 if question.personal or question.attributes else IMPERSONAL
+    anchor += GENERAL * (question.general and not question.attributes)
     anchors = supported >= anchor
     if not question.has_topic and (asked := _browsed(field, question, signals)) is not None:
         return np.asarray(asked | (anchors & (signals["words"] > 0)))

@@ -26,7 +26,7 @@ class Keywords:
         if len(terms) > MAX_TERMS:
             uses = np.bincount(self._which, minlength=len(terms)).tolist()
             self.terms = [term for used, term in sorted(zip(uses, terms, strict=True)) if used][:MAX_TERMS]
-            unheard = uses.count(0)
+            unheard = min(uses.count(0), MAX_TERMS)
             self._find()
         cells = np.bincount(self._which * len(view) + self._positions, self._uses, len(self.terms) * len(view))
         self.counts = cells.reshape(-1, len(view))

@@ -33,6 +33,11 @@ class MetadataCodes(Codes):
 def pairs(metadata: Mapping[str, Any]) -> frozenset[tuple[str, str]]:
     """Keys with their values as JSON, in which 1 is 1.0 but neither "1" nor true."""
     return frozenset(
-        (key, json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, sort_keys=True))
+        (
+            key,
+            json.dumps(
+                int(value) if isinstance(value, float) and value.is_integer() else value, sort_keys=True, default=str
+            ),
+        )
         for key, value in metadata.items()
     )

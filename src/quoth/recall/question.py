@@ -12,9 +12,12 @@ from quoth.recall.speakers import Speakers
 from quoth.records.times import EPOCH
 from quoth.text.clean import clean
 from quoth.text.dates import find_dates, mentions_time
+from quoth.text.sentences import sentence_spans
 from quoth.text.terms import terms
 
 MAX_CHARACTERS = 4000  # of a longer query, the two ends are read: that is where people put what they ask
+GIST = 250  # characters from each end that are encoded
+LONGEST_TOPIC = 3  # words
 MAX_PERIODS = 3
 
 # Words of asking, which say nothing of what is asked about.
@@ -57,7 +60,7 @@ class Question:
     name_terms: list[str]
     periods: list[Period]
     wants: int  # the traits that an answer would have
-    personal: bool  # about someone in the conversation, as general knowledge is not
+    general: bool  # a whole question that is about nobody, as those of general knowledge are
     of_asker: bool
     of_assistant: bool
     today: int
@@ -75,7 +78,7 @@ def read_question(query: Query, speakers: Speakers) -> Question:
     undated = _replaced(text, [(found.start, found.end, "") for found in dates])
     topic = _telling(undated)
     return Question(
-        text=undated if topic else text,
+        text=_gist(undated if topic else text),
         terms=topic or _telling(text),
         attributes=attributes_asked(topic),
         has_topic=bool(topic),
@@ -86,7 +89,7 @@ def read_question(query: Query, speakers: Speakers) -> Question:
             for found, words in zip(dates, spoken, strict=True)
         ],
         wants=sum(trait for trait, cue in _WANTS.items() if cue.search(asked)),
-        personal=bool(_PERSONAL.search(text)),
+        general=len(text.split()) > LONGEST_TOPIC and not _PERSONAL.search(text),
         of_asker=bool(_OF_ASKER.search(asked)),
         of_assistant=bool(_OF_ASSISTANT.search(asked)),
         today=_day(now.date()),
@@ -96,6 +99,16 @@ def read_question(query: Query, speakers: Speakers) -> Question:
 def shortened(text: str) -> str:
     half = MAX_CHARACTERS // 2
     return clean(text if len(text) <= MAX_CHARACTERS else f"{text[:half]} {text[-half:]}").strip()
+
+
+def _gist(text: str) -> str:
+    """The encoder reads only so far, so of a long query it gets the first and the last sentences."""
+    if len(text) <= 2 * GIST:
+        return text
+    spans = sentence_spans(text) or [(0, 0)]
+    head = max((end for _, end in spans[:2] if end <= GIST), default=0)
+    tail = min((start for start, _ in spans[-2:] if start >= len(text) - GIST), default=len(text))
+    return f"{text[:head]} {text[tail:]}".strip() or f"{text[:GIST]} {text[-GIST:]}"
 
 
 def _telling(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """One question put to one view: a score for each turn of its field, and which turns are relevant at all."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from quoth.recall.view import View
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LARGEST_FIELD = 14_000  # turns and passages together; a larger view is ranked in two stages
-HALF_TRUST = 40  # the number of turns at which circumstantial signals count half
+HALF_TRUST = 40  # the number of turns at which surroundings and manner count half
 COHERENT, LEAST_TRUST = 0.1, 0.2
 
 
@@ -75,11 +76,15 @@ class Ranking:
         best = None if self.cosines is None else field.best(self.cosines)
         self.support = floor.support(field, best, coverage, self.signals)
         self.relevant = floor.relevant(field, question, self.support, self.signals, self._trust)
-        emphasis = np.array([weights()[name] * self.trust_in(name) for name in self.signals])
-        self.scores = emphasis @ np.array(list(self.signals.values()), np.float64)
+        self.scores = self.scores_by(weights())
 
-    def trust_in(self, signal: str) -> float:
-        return self._trust if signal in signals.CIRCUMSTANTIAL else 1.0
+    def scores_by(self, weights: Mapping[str, float]) -> Array:
+        """As far as a turn's surroundings are not trusted, their weight goes to the turn's own words and meaning."""
+        emphasis = {name: weights[name] * (self._trust if name in signals.MANNER else 1) for name in self.signals}
+        for around, own in signals.SURROUNDINGS.items():
+            emphasis[own] += weights[around] * (1 - self._trust)
+            emphasis[around] *= self._trust
+        return np.asarray(np.array(list(emphasis.values())) @ np.array(list(self.signals.values()), np.float64))
 
     def cosines_of(self, slot: int) -> list[float]:
         """The plain cosines of a turn's passages, or none."""

@@ -13,10 +13,14 @@ from quoth.text.terms import term_id
 
 Signals = dict[str, Array]
 
-# Signals of a turn's surroundings and manner. They count in full only where there is a real conversation.
-CIRCUMSTANTIAL = frozenset(
-    """meaning_around meaning_of_sitting words_before words_around words_of_sitting first_mention
-    opens_sitting length has_time has_name first_person asks ends_asking time_wanted number_wanted name_wanted""".split()
+# These count in full only where there is a real conversation. Each of the surroundings names the turn's own signal.
+SURROUNDINGS = {
+    **dict.fromkeys(("words_before", "words_around", "words_of_sitting"), "words"),
+    **dict.fromkeys(("meaning_around", "meaning_of_sitting"), "meaning_best"),
+}
+MANNER = frozenset(
+    """first_mention opens_sitting length has_time has_name first_person asks ends_asking
+    time_wanted number_wanted name_wanted""".split()
 )
 COSINE_OF_A_FULL_MATCH = 0.6  # stands in for the vectors of a turn that has none yet
 DAYS_TOLD_AFTER, DAYS_TOLD_BEFORE = 10, 5  # people tell of a day soon after it, and less often ahead of it
@@ -40,7 +44,7 @@ def word_signals(field: Field, keywords: Keywords, counts: Array) -> Signals:
 def meaning_signals(field: Field, likeness: Likeness | None, coverage: Array) -> Signals:
     guess = COSINE_OF_A_FULL_MATCH * coverage
     if likeness is None:
-        return {"meaning_told": guess, "meaning_whole": guess}
+        return {f"meaning_{kind}": guess for kind in ("told", "best", "whole", "around", "of_sitting")}
     told, asked = field.best(likeness.centred * ~field.asks), field.best(likeness.centred * field.asks)
     told, whole = np.where(field.encoded, told, guess), np.where(field.encoded, likeness.pooled, guess)
     of_sitting = np.zeros(int(field.sittings[-1]) + 1)
