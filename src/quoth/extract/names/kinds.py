@@ -73,7 +73,7 @@ def judge(spot: Spot) -> Verdict:
         return _lower_case(spot, name, relation)
     kind = "person" if relation and not _is_organization(spot, name) else _entity_kind(spot, name)
     if kind is None:
-        is_word = is_rare and (not spot.opens or _is_product(name) or _is_subject(spot))
+        is_word = is_rare and (not spot.opens or name in lexicon.products() or _is_subject(spot))
         return Verdict(word=_word_kind(spot, name) if is_word else None)
     # Speech models know the world's large places, and "Rose" or "Apple" would only bend the ordinary word.
     is_word = is_rare and not (kind == "place" and lexicon.place_rank(name) in ("region", "city"))
@@ -98,7 +98,7 @@ def _relation(spot: Spot) -> str | None:
 
 def _entity_kind(spot: Spot, name: str) -> EntityKind | None:
     last_before = spot.before.rpartition(" ")[2]
-    rank, is_given = lexicon.place_rank(name), lexicon.is_given_name(spot.words[0])
+    rank, is_given = lexicon.place_rank(name), lexicon.is_given_name(spot.words[0]) and not spot.text.isupper()
     if last_before in lexicon.group("title"):
         return "person"
     if _AI_BEFORE.search(spot.before) or (name in lexicon.group("ai") and not spot.opens):
@@ -110,7 +110,7 @@ def _entity_kind(spot: Spot, name: str) -> EntityKind | None:
         or _follows_a_job(spot)
     ):
         return "organization"
-    if _is_product(name):
+    if name in lexicon.products():
         return None
     if _PLACE_BEFORE.search(spot.before) or _is_landmark(spot):
         return "place"
@@ -135,7 +135,7 @@ def _lower_case(spot: Spot, name: str, relation: str | None) -> Verdict:
         return Verdict("person", "name", relation)
     if lexicon.place_rank(name) and _PLACE_BEFORE.search(spot.before):
         return Verdict("place")
-    is_jargon = _is_product(name) or (
+    is_jargon = name in lexicon.products() or (
         len(name) > 3 and _TOOL_BEFORE.search(spot.before) and not _CHAT_SPELLING.search(name)
     )
     return Verdict(word="technical" if is_jargon else None)
@@ -164,10 +164,6 @@ def _is_landmark(spot: Spot) -> bool:
     return len(spot.words) > 1 and (
         spot.words[-1] in lexicon.group("landmark") or spot.words[0] in ("lake", "mount", "mt")
     )
-
-
-def _is_product(name: str) -> bool:
-    return any("." in kind for kind in lexicon.kinds_of(name))
 
 
 def _is_common(spot: Spot) -> bool:

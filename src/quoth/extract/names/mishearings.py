@@ -31,7 +31,9 @@ _PATTERNS = [
     )
 ]
 _CUE = re.compile(
-    r"not\b|n['’]t |never|instead of|rather than|hear|transcri|mean|should|wrote|autocorr|out as|spel", re.IGNORECASE
+    r"\b(?:not|isn['’]t|never|instead of|rather than|meant?|means|wrote|out as|should (?:be|read|have))\b|hear|"
+    r"transcri|autocorr|spel",
+    re.IGNORECASE,
 )
 
 

@@ -41,7 +41,7 @@ def spots(sentence: str) -> Iterator[Spot]:
     is_heading = len(tokens) > 3 and capitals > 0.8 * len(tokens)
     index = 0
     while index < len(tokens):
-        end = _run_end(tokens, shapes, index, is_heading)
+        end = _run_end(tokens, shapes, index, is_heading) if shapes[index] else index
         if end > index and (found := _spot(sentence, tokens, index, end)):
             yield found
         index = max(end, index + 1)
@@ -69,6 +69,8 @@ def _shape(token: str) -> str:
     if not 1 < len(token) <= MAX_LETTERS or not _WORD.fullmatch(token) or token[0] > "\u0590":
         return ""
     word = lexicon.fold(token)
+    if any(part.islower() and lexicon.is_ordinary(part) for part in token.split("-")):  # "Korean-style"
+        return ""
     if word in _never() or word.removesuffix("s") in _never() or (_CAMEL.match(token) and not lexicon.kinds_of(word)):
         return ""
     is_ordinary = all(lexicon.is_ordinary(part) or part.isdigit() or len(part) < 2 for part in re.split("[-']", word))
@@ -82,7 +84,7 @@ def _shape(token: str) -> str:
 def _run_end(tokens: list[str], shapes: list[str], start: int, is_heading: bool) -> int:
     if shapes[start] == "lower":
         return start + 1
-    if not shapes[start] or (shapes[start] == "common" and (is_heading or _is_plain_opener(tokens, shapes, start))):
+    if shapes[start] == "common" and (is_heading or _is_plain_opener(tokens, shapes, start)):
         return start
     end = start + 1
     while end < len(tokens):

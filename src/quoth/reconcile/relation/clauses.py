@@ -6,24 +6,22 @@ from typing import Literal
 
 from quoth.reconcile.relation import cues
 from quoth.reconcile.relation.content import Content, content_of, stems
+from quoth.reconcile.relation.grammar import is_being, is_past, is_past_form, is_verb, main_verb, split_at_verb
+from quoth.reconcile.relation.rules import rewritten
 from quoth.reconcile.relation.slots import slots_of
-from quoth.reconcile.relation.wording import notation, rewritten
-from quoth.text import lexicon
-from quoth.text.terms import stem
+from quoth.reconcile.relation.wording import notation
 
 MAX_CLAUSES = 6
 Stance = Literal["affirmed", "denied", "ended"]
 Mood = Literal["state", "onset", "event", "history", "plan", "unreal", "passing"]
 
-_AUXILIARIES = frozenset("is was has had does did can will would should must may might could not".split())
-_NO_VERB_AFTER = frozenset("@s the a of for to in on at with this that every".split())
 _FRONTED = re.compile(r"^((?:in|on|since|as of|every|after|for|at|now|#\d+)\b[^@;]{0,40}?)(?: ,)? (@.*)")
-_BREAK = re.compile(
-    r" (?:, )?(?:;|but|because|although|though|whereas|so(?= @| now)) | (?:, and|,|and)(?: then)? (?=@ |"
-    r"@s (?:\S+ ){1,3}(?:is|was|has) |it |now |is |has |does |not (?:anymore|likes) )| (?:, )?and (?=(?:works|lives|"
-    r"likes|drives|uses|plays|owns|prefers|moved|joined|started|bought|switched|got|took|went|became) )"
-)
-_PERFECT_STATE = re.compile(r"has been|has .*\b(?:since|for \S+ (?:years|months)|so far|always)\b")
+_CONJUNCTION = r" (?:, )?(?:;|but|because|although|though|whereas|so(?= @| now)) "
+_NEW_DOER = r" (?:, and|,|and)(?: then)? (?=(?:@|@s (?:\S+ ){1,3}(?:is|was|has)|it|now|is|has|does|not) )"
+_VERBS = "works|lives|likes|drives|uses|plays|owns|prefers|moved|joined|started|bought|switched|got|took|went|became"
+_NEW_VERB = rf" (?:, )?and (?=(?:{_VERBS}) )"
+_BREAK = re.compile(f"{_CONJUNCTION}|{_NEW_DOER}|{_NEW_VERB}")
+_TEAM_ITSELF = re.compile(r"(?:is|has) (?!\S+(?:ing|ed) )")
 _DATED = re.compile(r"(?<!since )(?<!as of )(?<!from )(?<!starting )#\d")
 
 
@@ -55,7 +53,7 @@ class Clause:
         """Does it tell of a deed, as "filed the taxes" and "the taxes are filed" do?"""
         if self.topic and " @ " in f"{self.text} ":
             return False
-        is_passive = self.mood == "state" and any(map(_is_past_form, self.text.partition(" is ")[2].split()[:1]))
+        is_passive = self.mood == "state" and any(map(is_past_form, self.text.partition(" is ")[2].split()[:1]))
         return self.mood in ("event", "onset") or (bool(self.topic) and is_passive)
 
     @property
@@ -74,9 +72,9 @@ def clauses_of(content: str, subject: str) -> tuple[Clause, ...]:
     doer = "@"
     for part in _parts(text)[:MAX_CLAUSES]:
         opening = cues.FILLER.sub("", part).split()[:1]
-        if found and opening and _is_verb(opening[0]):
+        if found and opening and is_verb(opening[0]):
             part = f"{doer} {part}"
-        doer = _split_at_verb(_bare(part))[0] or "@"
+        doer = split_at_verb(_bare(part))[0] or "@"
         found += _read(part)
     if text.startswith("if "):
         return tuple(replace(clause, mood="unreal") for clause in found)
@@ -94,49 +92,57 @@ def _parts(text: str) -> list[str]:
     return parts
 
 
-def _read(text: str) -> list[Clause]:
+def _read(worded: str) -> list[Clause]:
     """The clause itself, and one more for anything that it says was displaced."""
-    spoken = text
-    text, displaced = _without_displaced(text)
-    text = rewritten(_bare(text), "endings")
-    doer, predicate = _split_at_verb(text)
-    ending, was_past = _ending(doer, predicate, spoken), _is_past(predicate)
-    if ending is None:
-        denied = len(cues.DENIAL.findall(cues.CONTINUING.sub("", text))) % 2 == 1
-        text = rewritten(cues.DENIAL.sub("", text).replace("  ", " ") if denied else text, "attributes")
-        denied ^= " not " in text and " not " not in spoken
-        text = re.sub(r" (?:does|did) (?=[a-z])", " ", text) if denied else text
-        doer, predicate = _split_at_verb(text)
-        stance: Stance = "affirmed" if not denied else "ended" if "anymore" in spoken else "denied"
-    else:
-        text, stance = rewritten(f"{doer} {ending}" if ending else doer, "attributes"), "ended"
-    mood = _mood(spoken, text, predicate, is_ending=ending is not None, was_past=was_past)
-    actor, topic = _actor_and_topic(doer)
-    slots = slots_of(predicate if actor else text.removeprefix("@ "), text)
-    if doer == "@s team" and not re.match(r"(?:is|has) (?!\S+(?:ing|ed) )", predicate):  # it stands for "we"
-        text, topic = f"@ {predicate}", frozenset()
-    main = Clause(
-        text=text,
-        said=content_of(text),
-        stance=stance,
-        mood=mood,
-        actor=actor,
-        topic=topic,
-        verb="" if ending is not None else _main_verb(predicate),
-        slots=slots,
-        news=bool(displaced or cues.NEWS.search(spoken) or cues.SWITCH.search(spoken)),
-        switch=bool(displaced or cues.SWITCH.search(spoken)),
-        addition=bool(cues.ADDITION.search(spoken)),
+    text, displaced = _without_displaced(worded)
+    is_switch = bool(displaced or cues.SWITCH.search(worded))
+    clause = replace(
+        _plain_clause(rewritten(_bare(text), "endings"), worded),
+        news=is_switch or bool(cues.NEWS.search(worded)),
+        switch=is_switch,
+        addition=bool(cues.ADDITION.search(worded)),
         names_the_old=bool(displaced),
-        worded=spoken,
     )
-    if not displaced or stance != "affirmed":
-        return [main]
-    gone = f"prefers {displaced}" if main.verb == "prefer" else displaced
-    return [
-        main,
-        Clause(text=gone, said=content_of(gone), stance="ended", mood=mood, actor=actor, news=True, successor=main),
-    ]
+    if not displaced or clause.stance != "affirmed":
+        return [clause]
+    gone = f"prefers {displaced}" if clause.verb == "prefer" else displaced
+    ended = Clause(text=gone, said=content_of(gone), stance="ended", mood=clause.mood, actor=clause.actor, news=True)
+    return [clause, replace(ended, successor=clause)]
+
+
+def _plain_clause(text: str, worded: str) -> Clause:
+    doer, told = split_at_verb(text)
+    if (ending := _ending(doer, told, worded)) is not None:
+        text = rewritten(f"{doer} {ending}".strip(), "attributes")
+        return _clause(text, doer, told, worded, stance="ended", mood=_mood_of_ending(worded, told), verb="")
+    text, stance = _affirmative(text, worded)
+    doer, predicate = split_at_verb(text)
+    mood = _mood(worded, text, predicate, was_past=is_past(told))
+    return _clause(text, doer, predicate, worded, stance=stance, mood=mood, verb=main_verb(predicate))
+
+
+def _clause(text: str, doer: str, predicate: str, worded: str, *, stance: Stance, mood: Mood, verb: str) -> Clause:
+    topic = stems(doer)
+    actor = topic if topic and is_being(doer) else frozenset()
+    slots = slots_of(predicate if actor else text.removeprefix("@ "), text)
+    if doer == "@s team" and not _TEAM_ITSELF.match(predicate):  # it stands for "we"
+        text, topic = f"@{text.removeprefix(doer)}", frozenset()
+    said = content_of(text)
+    return Clause(
+        text=text, said=said, stance=stance, mood=mood, actor=actor, topic=topic, verb=verb, slots=slots, worded=worded
+    )
+
+
+def _affirmative(text: str, worded: str) -> tuple[str, Stance]:
+    """The clause with any denial taken out of its words and put in its stance."""
+    is_denied = len(cues.DENIAL.findall(cues.CONTINUING.sub("", text))) % 2 == 1
+    if is_denied:
+        text = re.sub(r" (?:does|did) (?=[a-z])", " ", " ".join(cues.DENIAL.sub("", text).split()))
+    plain = rewritten(text, "attributes")
+    is_denied ^= " not " in plain and " not " not in text  # "is sober"
+    if not is_denied:
+        return plain, "affirmed"
+    return plain, "ended" if "anymore" in worded else "denied"
 
 
 def _bare(text: str) -> str:
@@ -150,95 +156,40 @@ def _without_displaced(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def _ending(doer: str, predicate: str, spoken: str) -> str | None:
-    """What the clause says has come to an end: its object, "" for its own subject, or None for nothing."""
-    if cues.DENIAL.search(spoken):
+def _ending(doer: str, predicate: str, worded: str) -> str | None:
+    """What the clause says has come to an end: its object, "" for its own doer, or None for nothing."""
+    if cues.DENIAL.search(worded):
         return None
-    if doer != "@" and cues.OVER.match(predicate) and not (predicate == "parted" and _actor_and_topic(doer)[0]):
+    if doer != "@" and cues.OVER.match(predicate) and not (predicate == "parted" and is_being(doer)):
         return ""
     if found := cues.ENDED.match(predicate) or re.match(r"used to (?P<old>.+)", predicate):
         return cues.AFTERTHOUGHT.sub("", found["old"])
     return None
 
 
-def _mood(spoken: str, text: str, predicate: str, *, is_ending: bool, was_past: bool) -> Mood:
-    if cues.UNREAL.search(spoken):
+def _mood_of_ending(worded: str, predicate: str) -> Mood:
+    if cues.UNREAL.search(worded):
         return "unreal"
-    if cues.PLAN.search(spoken) and not (
-        is_ending and re.search(r"\b(?:cancell?ed|quit|dropped|scrapped|abandoned)", predicate)
-    ):
+    if cues.PLAN.search(worded) and not cues.CALLED_OFF.search(predicate):
         return "plan"
-    if is_ending or (" not anymore " in spoken and not spoken.partition(" not ")[0].endswith("was")):
-        return "history" if predicate.startswith("used to") else "onset"
-    if cues.HISTORY.search(spoken):
-        return "history"
-    if cues.PASSING.search(spoken) and "has been" not in spoken:
-        return "passing"
-    if predicate.startswith(("parted", "has parted", "joined", "has joined")):
+    return "history" if predicate.startswith("used to") else "onset"
+
+
+def _mood(worded: str, text: str, predicate: str, *, was_past: bool) -> Mood:
+    if cues.UNREAL.search(worded):
+        return "unreal"
+    if cues.PLAN.search(worded):
+        return "plan"
+    if " not anymore " in worded:
         return "onset"
-    if _is_past(predicate):
-        return "onset" if cues.SWITCH.search(f"{spoken} {predicate}") or cues.ONSET.search(predicate) else "event"
-    if was_past or "unemployed" in text or "retired" in text:
+    if cues.HISTORY.search(worded):
+        return "history"
+    if cues.PASSING.search(worded) and "has been" not in worded:
+        return "passing"
+    if cues.ONSET.search(predicate) and (is_past(predicate) or predicate.startswith(("is unemployed", "is retired"))):
+        return "onset"
+    if is_past(predicate):
+        return "onset" if cues.SWITCH.search(f"{worded} {predicate}") else "event"
+    if was_past:  # "moved to" has become "lives in"
         return "onset"
     return "passing" if text.startswith("@ ") and _DATED.search(text) and "years_old" not in text else "state"
-
-
-def _is_past(predicate: str) -> bool:
-    first, second, *_ = [*predicate.split(), "", ""]
-    if first == "has":
-        return _is_past_form(second) and not _PERFECT_STATE.match(predicate)
-    return _is_past_form(first)
-
-
-def _is_past_form(word: str) -> bool:
-    return word in lexicon.group("past") or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
-
-
-def _is_verb(word: str) -> bool:
-    if word[0] in "@^#":
-        return False
-    return word in _AUXILIARIES or _is_past_form(word) or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
-
-
-def _split_at_verb(text: str) -> tuple[str, str]:
-    tokens = text.split()
-    if tokens[:1] == ["@"]:
-        return "@", " ".join(tokens[1:])
-    for index in range(1, len(tokens)):
-        word, after = tokens[index], tokens[index + 1 : index + 2]
-        if tokens[index - 1] in _NO_VERB_AFTER and word not in _AUXILIARIES:
-            continue
-        follows_plural = tokens[index - 1].endswith("s") and word.isalpha() and word not in _NO_VERB_AFTER
-        if word in _AUXILIARIES or ((_is_verb(word) or follows_plural) and _AUXILIARIES.isdisjoint(after)):
-            return " ".join(tokens[:index]), " ".join(tokens[index:])
-    return "", text
-
-
-def _main_verb(predicate: str) -> str:
-    """The first verb that is no helper: "send" in "needs to send". It is "is" or "has" where there is no other."""
-    tokens = re.sub(
-        r"^(?:.*?\b(?:needs?|has|wants?|going|plans?|planning|decided|agreed|promised) to )", "", predicate
-    ).split()
-    for word, after in zip(tokens, [*tokens[1:], ""], strict=False):
-        is_helper = word in ("is", "was", "has", "been", "be") and (after.endswith("ing") or _is_past_form(after))
-        if not is_helper and (word not in _AUXILIARIES or word in ("is", "was", "has")) and word != "go":
-            return (
-                "is"
-                if word in ("is", "was", "be", "been")
-                else word
-                if word == "has"
-                else min(stems(word), default=stem(word))
-            )
-    return ""
-
-
-def _actor_and_topic(doer: str) -> tuple[frozenset[str], frozenset[str]]:
-    if doer == "@":
-        return frozenset(), frozenset()
-    tokens = doer.split()
-    beings = lexicon.beings()
-    head = [word for word in re.split(" (?:of|for|at|in|with|from) ", doer)[0].split() if word[0] not in "^,"][-1:]
-    is_being = any(word in beings or word.removesuffix("s") in beings for word in head)
-    is_name = not head and any(lexicon.is_given_name(word[1:]) for word in tokens)
-    words = content_of(doer).words
-    return (words, words) if is_being or is_name else (frozenset(), words)

@@ -10,34 +10,37 @@ _PRODUCING = stems("draft prepare make create finish complete submit send delive
 _UNSETTLED = stems(
     "postpone defer revisit later unclear unsure unknown undecided open discuss investigate ask question"
 )
+_TIMING = stems("before end remember day morning afternoon evening save")
 _ASKING = stems("open question ask whether unresolved wonder unclear know anyone team who which best")
 
 
 def completes(later: Clause, task: Clause) -> bool:
-    is_done = later.is_done and (later.stance == "affirmed" or later.finished or _ends_as_planned(later, task))
-    if task.mood != "plan" or task.stance != "affirmed" or not is_done or " every " in task.text:
+    if task.mood != "plan" or task.stance != "affirmed" or " every " in task.text or not later.is_done:
         return False
-    if later.slots and stems(" ".join(later.slots.values())) == task.said.words - task.said.typed(DATE) != frozenset():
+    planned = task.said.words - task.said.typed(DATE)
+    if later.stance == "affirmed" and planned and stems(" ".join(later.slots.values())) == planned:
+        return True  # the planned move was made
+    wanted = planned - {task.verb} - _TIMING
+    return bool(wanted) and _is_the_deed(later, task) and _is_its_object(later, task, wanted)
+
+
+def _is_the_deed(later: Clause, task: Clause) -> bool:
+    if later.has_only_begun:
+        return False
+    if later.finished:
         return True
-    wanted = task.said.words - task.said.typed(DATE) - {task.verb} - stems("before end remember day")
-    done = later.said.words | later.said.implied
-    if _names_others(later, task) or not wanted or later.has_only_begun:
-        return False
-    is_same_deed = (
-        later.verb == task.verb or _ends_as_planned(later, task) or (task.verb in done and later.verb in ("get", "is"))
-    )
-    is_finishing = later.finished or (
-        later.verb in _FINISHING and (task.verb in _PRODUCING or task.verb not in task.said.words)
-    )
-    if not (is_same_deed or is_finishing):
-        return False
-    fresh = (
-        later.said.words - task.said.words - later.said.typed(DATE) - {later.verb} - stems("morning afternoon evening")
-    )
-    head = _head(task, wanted)
-    if head & later.said.modifiers - task.said.modifiers and fresh:
+    if later.stance != "affirmed":  # the task may itself be to cancel, sell or quit something
+        return not later.verb and task.verb in stems(later.worded) - later.said.words
+    is_delivered = later.verb in _FINISHING and (task.verb in _PRODUCING or task.verb not in task.said.words)
+    return later.verb == task.verb or is_delivered or (task.verb in later.said.words and later.verb in ("get", "is"))
+
+
+def _is_its_object(later: Clause, task: Clause, wanted: frozenset[str]) -> bool:
+    done, head = later.said.words | later.said.implied, _head(task, wanted)
+    fresh = later.said.words - task.said.words - later.said.typed(DATE) - {later.verb} - _TIMING
+    if _names_others(later, task) or (fresh and head & later.said.modifiers - task.said.modifiers):
         return False  # a Japanese song is not Japanese
-    return wanted <= done or (head <= done and not (fresh & later.said.modifiers) and len(fresh) <= 1)
+    return wanted <= done or (head <= done and fresh.isdisjoint(later.said.modifiers) and len(fresh) <= 1)
 
 
 def answers(later: Clause, question: Sequence[Clause], *, is_decision: bool) -> bool:
@@ -52,11 +55,6 @@ def answers(later: Clause, question: Sequence[Clause], *, is_decision: bool) -> 
         word in clause.text.split() for clause in question for word in ("who", "which", "what", "when", "where", "how")
     )
     return covered >= 0.75 and (bool(later.said.values) or not is_open_ended)
-
-
-def _ends_as_planned(later: Clause, task: Clause) -> bool:
-    """The task was itself to cancel, sell or quit something."""
-    return later.stance == "ended" and not later.verb and task.verb in stems(later.worded) - later.said.words
 
 
 def _head(task: Clause, wanted: frozenset[str]) -> frozenset[str]:

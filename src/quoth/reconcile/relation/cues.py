@@ -20,8 +20,8 @@ NEWS = _any(
     back to|back on|as of|after all|officially|finally|no,"""
 )
 ADDITION = _any(
-    """(?<!^)also|too$|too ,|as well|another|additional|additionally|second|other|extra|on the side|side \\S+|
-    in addition|on top of|alongside|besides|both|plus|spare|backup|1 of"""
+    """(?<!^)also|too$|too ,|as well|another|additional|additionally|a second|@s second|other|extra|on the side|
+    side \\S+|in addition|on top of|alongside|besides|both|plus|spare|backup|1 of"""
 )
 UNREAL = _any(
     """if|unless|would|wish(?:es)?|might|may|could|should|maybe|perhaps|possibly|probably|almost|nearly|hop(?:e|es|
@@ -48,7 +48,14 @@ PASSING = _any(
     summer|winter|semester|bit|while)|for \\^?lent|interim|acting|covering|rental|borrow\\S*|trying(?: out)?|
     testing|yet"""
 )
-ONSET = _any("""bought|adopted|got|started|began|begun|joined|took up|taken up|picked up|signed up|subscribed|became""")
+ONSET = _any(
+    """bought|adopted|got|started|began|begun|joined|took up|taken up|picked up|signed up|subscribed|became|parted|
+    unemployed|retired"""
+)
+CALLED_OFF = _any(
+    """cancell?ed|(?:called|is) off|quit|dropped|scrapped|abandoned|shelved|decided against|fell through|out of|
+    g[ai]ven? up|anymore|after all"""
+)
 FINISHED = _any("finished|completed|done|wrapped up|sorted|took care of|taken care of")
 BEGUN = _any("started|began|begun|half|partly|part of|some of")
 DENIAL = _any("not|no|nobody|nothing|neither")

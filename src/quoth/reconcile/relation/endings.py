@@ -2,6 +2,7 @@
 
 import re
 
+from quoth.reconcile.relation import cues
 from quoth.reconcile.relation.clauses import Clause
 from quoth.reconcile.relation.content import DATE, NAME, NUMBER, group_stems, stems
 from quoth.reconcile.relation.rivals import USING
@@ -14,10 +15,6 @@ _CONSUMING = stems("eat drink take")
 _SKILLS = stems("play speak ride teach")
 _ONE_SESSION = re.compile(r"\bcancell?ed .*\b(?:lesson|class|session|practice)\b")
 _DISPOSAL = re.compile(r"\b(?:cancell?ed|sold|deleted|uninstalled|unsubscribed|switched|us(?:e|es|ing))\b")
-_CALLED_OFF = re.compile(
-    r"\b(?:cancell?ed|(?:called|is) off|dropped|scrapped|abandoned|shelved|against|through|out of|g[ai]ven? up|"
-    r"anymore)\b"
-)
 _REACH = 3  # a verb's object starts within so many words
 
 
@@ -30,8 +27,8 @@ def ends(later: Clause, earlier: Clause) -> bool:
         return False
     if later.successor and not _was_in_its_place(earlier, gone, later.successor):
         return False
-    if earlier.mood == "plan":
-        return later.mood == "plan" or bool(later.successor or _CALLED_OFF.search(later.worded))
+    if earlier.mood in ("plan", "passing"):
+        return later.mood == "plan" or bool(later.successor or cues.CALLED_OFF.search(later.worded))
     return earlier.holds and later.mood != "plan" and not _outlasts(earlier, later, gone)
 
 

@@ -42,7 +42,8 @@ def _bears_out(clause: Clause, reading: Reading) -> bool:
         return clause.text.startswith(("@ is a ", "@ works in ")) and "^" not in reading.value
     if not (reading.value[0] == "^" or reading.value[0].isdigit()) or not value <= clause.said.words:
         return False
-    is_place = bool(lexicon.place_rank(reading.value.replace("^", "")))
+    name = reading.value.replace("^", "")
+    is_place = bool(lexicon.place_rank(name)) or name in lexicon.group("venue")
     if (reading.slot == "employer" and is_place) or (clause.topic and clause.topic.isdisjoint(key)):
         return False
     frame = clause.said.words - value - key - clause.said.typed("")

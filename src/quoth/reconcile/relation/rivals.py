@@ -12,12 +12,8 @@ _OPPOSITES = frozenset("indent theme length register format units seat sleeper w
 _WAYS_OF_LIFE = frozenset({"commute", "household", "dwelling"})
 _PASTIMES = frozenset({"drink", "milk", "instrument", "sport", "language", "subject"})
 _ONE_AT_A_TIME = frozenset({"brand.phone", "brand.laptop", "brand.car"})
-USING = frozenset(
-    map(
-        stem,
-        "is has go use own get buy run host build write base deploy switch move migrate upgrade change port take".split(),
-    )
-)
+_USING = "is has go code use own get buy run host build write base deploy switch move migrate upgrade change port take"
+USING = frozenset(map(stem, _USING.split()))
 _IDLE = stems("day take most everything whole run base host total make come work long")
 
 
@@ -152,7 +148,8 @@ def _is_an_exception(contrast: Contrast) -> bool:
     ours, theirs = _purpose(later), _purpose(earlier)
     if ours and theirs:
         return ours.isdisjoint(theirs)
-    return bool(ours & contrast.added) and not later.switch
+    is_of_another_thing = later.verb == earlier.verb and contrast.is_of_products and not contrast.dropped
+    return bool(contrast.added if is_of_another_thing else ours & contrast.added) and not later.switch
 
 
 def _share_a_frame(contrast: Contrast) -> bool:

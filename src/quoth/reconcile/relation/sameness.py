@@ -56,7 +56,7 @@ def same(a: Claim, b: Claim) -> bool:
         return bool(shared)
     is_one_word_apart = len(only_ours) == len(only_theirs) == 1 and len(ours.words) <= SHORT
     is_of_values = (only_ours | only_theirs) & (ours.values | theirs.values | group_stems("relative"))
-    return is_one_word_apart and not is_of_values and _are_synonyms(*only_ours, *only_theirs, a, b)
+    return is_one_word_apart and not is_of_values and _are_synonyms(min(only_ours), min(only_theirs), a, b)
 
 
 def is_repetition(claim: Claim, of: Claim) -> bool:

@@ -6,9 +6,9 @@ date, and numbers are digits. "Ana hasn't lived in Oslo for two years" is `@ has
 
 import re
 from datetime import UTC, datetime
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
+from quoth.reconcile.relation.rules import rewritten
 from quoth.text import lexicon
 from quoth.text.dates import find_dates
 
@@ -63,20 +63,6 @@ def notation(content: str, subject: str) -> str:
     return rewritten(_COMPOUND_NUMBER.sub(r"\1\2", text), "phrases")
 
 
-def rewritten(text: str, section: str) -> str:
-    """The text after each rule of a section of paraphrases.txt, in turn."""
-    text = f" {text}"
-    for pattern, replacement in _rules()[section]:
-        if pattern.search(text):
-            text = " " + " ".join(pattern.sub(replacement, text).split())
-    return text.strip()
-
-
-def one_of(group: str) -> str:
-    """A pattern for any word of a group of the lexicon."""
-    return f"(?:{'|'.join(sorted(word.replace('-', ' ') for word in lexicon.group(group)))})"
-
-
 def _with_subject_marked(text: str, subject: str) -> str:
     """For the subject "Ana's sister", `@` is Ana: the sister is still there to be read as the clause's actor."""
     owner = subject.partition("'s ")[0].strip()
@@ -109,27 +95,3 @@ def _plain(token: str, opens_sentence: bool) -> str:
     is_capital = token[0].isupper() and len(word) > 1 and not opens_sentence
     is_known_name = token[0].isupper() and not lexicon.is_everyday(word) and lexicon.is_given_name(word)
     return f"^{word}" if is_capital or is_known_name or not lexicon.is_ordinary(word) else word
-
-
-@cache
-def _rules() -> dict[str, list[tuple[re.Pattern[str], str]]]:
-    sections: dict[str, list[tuple[re.Pattern[str], str]]] = {}
-    macros: dict[str, str] = {}
-    lines = Path(__file__).with_name("paraphrases.txt").read_text("utf-8").replace("\n    ", "").splitlines()
-    for line in lines:
-        line = re.sub(r"<([A-Za-z]+)>", lambda name: macros.get(name[1]) or one_of(name[1]), line)
-        if line.startswith("["):
-            rules = sections[line.strip("[]")] = []
-        elif " := " in line:
-            name, pattern = line.split(" := ")
-            macros[name] = f"(?:{pattern})"
-        elif line and not line.startswith("# "):
-            pattern, replacement = line.split(" =>")
-            rules.append((_whole_tokens(pattern), f" {replacement.strip()}"))
-    return sections
-
-
-def _whole_tokens(pattern: str) -> re.Pattern[str]:
-    """It opens with a space, which the engine finds far faster than the edge of a token."""
-    anchored = re.sub(r"(?:^|(?<=[|:]))\^", "(?<=^ )", pattern)
-    return re.compile(rf" (?:{anchored})(?![^ ])")

@@ -50,6 +50,11 @@ def kinds() -> dict[str, frozenset[str]]:
     return _table("kinds")
 
 
+@cache
+def products() -> frozenset[str]:
+    return frozenset().union(*(members for kind, members in kinds().items() if "." in kind))
+
+
 def senses() -> dict[str, frozenset[str]]:
     return _table("senses")
 
