@@ -204,3 +204,12 @@ def test_several_spaces_merge_into_one_ranking(store):
     store.space("garage").add("I changed the brake pads on the car.")
     hits = store.space("home").recall("car brake pads", also=["garage", "nowhere"])
     assert [hit.space for hit in hits] == ["garage", "home"]
+
+
+def test_a_speaker_is_known_by_a_nickname_and_by_the_name_they_gave(local):
+    local.say("I drive a Volvo.", by="Alexandra", id="alexandra")
+    local.say("I drive a Fiat.", by="u-17", id="priya")
+    local.say("I drive a Skoda.", by="Teo")
+    local.say("My name is Priya.", by="u-17")
+    assert ids(local.space.recall("What does Alex drive?"))[0] == "alexandra"
+    assert ids(local.space.recall("What does Priya drive?"))[0] == "priya"

@@ -63,7 +63,8 @@ class SpaceCaches:
 
     def open(self, conn: Connection, scope: Scope, query: Query) -> tuple[Ranker, Hearing]:
         with self._lock:
-            cache = self._spaces[scope.space.id] = self._spaces.pop(scope.space.id, None) or SpaceCache()
+            cache = self._spaces.setdefault(scope.space.id, SpaceCache())
+            self._spaces.move_to_end(scope.space.id)
         opened = cache.open(conn, scope, query)
         with self._lock:
             size = sum(kept.size for kept in self._spaces.values())

@@ -59,7 +59,9 @@ class Hearing:
     def memory(self, conn: Connection, memory_id: str) -> Memory | None:
         if memory_id not in self._memories:
             dossier = self.shelf.dossier(conn, memory_id)
-            self._memories[memory_id] = dossier and timeline.project(dossier, self._gate, self.space, self._as_of)
+            self._memories[memory_id] = (
+                timeline.project(dossier, self._gate, self.space, self._as_of) if dossier else None
+            )
         return self._memories[memory_id]
 
     def shown(self, conn: Connection, memory_id: str) -> Memory | None:
@@ -84,7 +86,9 @@ class Hearing:
         no = field.nos[slot]
         if no not in self._turns:
             message = self.shelf.message(conn, no)
-            self._turns[no] = message and self._hear(conn, message, field.memory_ids(slot), field.passages_of(slot))
+            self._turns[no] = (
+                self._hear(conn, message, field.memory_ids(slot), field.passages_of(slot)) if message else None
+            )
         return self._turns[no]
 
     def _hear(

@@ -33,11 +33,14 @@ _TURN = [
 ]
 _TEXT = [
     ("circle", np.int64),
-    *((name, np.int32) for name in ("turn", "visibility", "memory", "subject", "attribute", "length", "start", "end")),
+    *(
+        (name, np.int32)
+        for name in ("turn", "visibility", "memory", "subject", "attribute", "alias", "length", "start", "end")
+    ),
     ("occurred_on", np.float32),  # days since 1970, or NaN
 ]
 _PASSAGE = [("text", np.int32), ("start", np.int32), ("end", np.int32), ("asks", np.bool_)]
-_NO_STATEMENT = {"memory": NONE, "subject": NONE, "attribute": NONE, "occurred_on": np.nan}
+_NO_STATEMENT = {"memory": NONE, "subject": NONE, "attribute": NONE, "alias": NONE, "occurred_on": np.nan}
 
 
 class SpaceIndex:
@@ -121,7 +124,7 @@ class SpaceIndex:
         if not (rows := [row for row in rows if row[0] in self._turn_of]):
             return
         nos, memories, starts, ends, visibility, circles, *claimed = zip(*rows, strict=True)
-        subjects, keys, occurred_at, terms, vectors = claimed
+        subjects, keys, values, occurred_at, terms, vectors = claimed
         turns = [self._turn_of[no] for no in nos]
         texts = self._add_texts(
             terms,
@@ -134,6 +137,10 @@ class SpaceIndex:
             memory=self.memories.encode(memories),
             subject=self.names.encode(subjects),
             attribute=self.attributes.encode([attribute_of(key) for key in keys]),
+            alias=[
+                self.names.encode([value])[0] if key == "name" else NONE
+                for key, value in zip(keys, values, strict=True)
+            ],
             start=starts,
             end=ends,
         )

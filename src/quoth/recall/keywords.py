@@ -7,13 +7,17 @@ import numpy as np
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE
 from quoth.recall.view import View
-from quoth.text.terms import term_id
+from quoth.text.terms import term_id, terms
 
 MAX_TERMS = 24
 SATURATION = 0.9  # BM25's k1
 LENGTH_EFFECT = 0.4  # BM25's b
 TURNS_ASSUMED = 20  # in a handful of messages, being in most of them does not make a word common
 CAUTION = 2.0  # added to the question's total weight, so that one common word is not a full match
+COMMON_SHARE = 0.15  # these words count as common however seldom this space has used them
+_COMMON = frozenset(
+    terms("take make go come give put use like want need try look see think good best new old time day way one")
+)
 
 
 class Keywords:
@@ -31,10 +35,14 @@ class Keywords:
         cells = np.bincount(self._which * len(view) + self._positions, self._uses, len(self.terms) * len(view))
         self.counts = cells.reshape(-1, len(view))
         holders = [int(np.count_nonzero(row)) for row in self.counts]
-        rarities = [_rarity(max(count, 1), len(view) + TURNS_ASSUMED) for count in holders + [0] * unheard]
+        total = len(view) + TURNS_ASSUMED
+        rarities = [
+            _rarity(max(count, 1, COMMON_SHARE * total * (term in _COMMON)), total)
+            for term, count in zip([*self.terms, *[""] * unheard], holders + [0] * unheard, strict=True)
+        ]
         said = [rarity * (count > 0) for rarity, count in zip(rarities, holders, strict=False)]
-        self.weights = np.array(said) / (sum(said) + CAUTION)
-        # A word that was never said counts against every turn, when it comes to whether anything is relevant.
+        self.weights = np.array(said) / ((sum(said) + sum(rarities)) / 2 + CAUTION)
+        # A word that was never said counts against every turn: by half in ranking, and in full at the floor.
         self.shares = np.array(said) / (sum(rarities) or 1)
 
     def _find(self) -> None:
@@ -68,5 +76,5 @@ def saturated(counts: Array, damping: Array) -> Array:
     return np.asarray(counts * (SATURATION + 1) / (counts + damping))
 
 
-def _rarity(holders: int, total: int) -> float:
+def _rarity(holders: float, total: int) -> float:
     return math.log((total + 1) / (holders + 0.5))

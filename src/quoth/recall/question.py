@@ -82,7 +82,7 @@ def read_question(query: Query, speakers: Speakers) -> Question:
         terms=topic or _telling(text),
         attributes=attributes_asked(topic),
         has_topic=bool(topic),
-        speakers=[naming.speakers for naming in namings],
+        speakers=[naming.speakers for naming in namings] or speakers.nearly_named_in(asked),
         name_terms=terms(" ".join(asked[naming.start : naming.end] for naming in namings)),
         periods=[
             Period(_day(found.first), _day(found.last), _is_yearly(words))

@@ -18,7 +18,7 @@ from quoth.recall.view import View
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 LARGEST_FIELD = 14_000  # turns and passages together; a larger view is ranked in two stages
 HALF_TRUST = 40  # the number of turns at which surroundings and manner count half
-COHERENT, LEAST_TRUST = 0.1, 0.2
+COHERENT, LEAST_TRUST = 0.06, 0.2
 
 
 @cache

@@ -60,8 +60,13 @@ class View:
 
     @cached_property
     def speakers(self) -> Speakers:
-        codes = np.flatnonzero(np.bincount(self.turns["speaker"])).tolist()
-        return Speakers({code: self.index.names.values[code] for code in codes})
+        """By their names on messages, and by those that they have introduced themselves with."""
+        named = {(code, code) for code in np.flatnonzero(np.bincount(self.turns["speaker"])).tolist()}
+        introductions = self.texts[(self.texts["alias"] != NONE) & (self.position_of_text != NONE)]
+        named |= {
+            (code, alias) for code, alias in introductions[["subject", "alias"]].tolist() if (code, code) in named
+        }
+        return Speakers([(code, self.index.names.values[name]) for code, name in sorted(named)])
 
     @cached_property
     def mean_vector(self) -> Array:
@@ -81,7 +86,7 @@ def _admitted(gate: Gate, texts: Array) -> Array:
     limits = np.full(len(texts), gate.default)
     for limit in set(gate.cleared.values()):
         limits[np.isin(texts["circle"], [circle for circle, rank in gate.cleared.items() if rank == limit])] = limit
-    return np.less_equal(texts["visibility"], limits)
+    return np.asarray(texts["visibility"] <= limits)
 
 
 def _wanted(index: SpaceIndex, query: Query, turn_of_text: Array) -> Array:
@@ -110,4 +115,4 @@ def _of_agent(index: SpaceIndex, agent: str, turn_of_text: Array) -> Array:
 
 def _in_order(turns: Array, wanted: Array) -> Array:
     rows = np.flatnonzero(np.bincount(wanted, minlength=len(turns)))
-    return rows[np.lexsort((turns["no"][rows], turns["said_at"][rows], turns["session"][rows]))]
+    return rows.take(np.lexsort((turns["no"][rows], turns["said_at"][rows], turns["session"][rows])))

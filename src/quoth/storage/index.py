@@ -21,7 +21,7 @@ _MESSAGES = select(
 ).where(*_CHANGED)
 _STATEMENT_FIELDS = (
     *(_s.message_no, _s.memory_id, _s.start, _s.end, _s.visibility, _s.circle),
-    *(_s.subject, _s.key, _s.occurred_at, _s.terms),
+    *(_s.subject, _s.key, _s.value, _s.occurred_at, _s.terms),
 )
 _STATEMENTS = (
     select(*_STATEMENT_FIELDS, _s.vector)
