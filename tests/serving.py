@@ -1,10 +1,13 @@
 """The service on a loopback port, for as long as a test needs it."""
 
+import os
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx2
+import pytest
+from kit import postgres_database
 
 import quoth
 from quoth.server import running
@@ -12,8 +15,8 @@ from quoth.server.app import create_app
 
 
 class Service:
-    def __init__(self, store, url, stack):
-        self.store, self.url, self._opened = store, url, stack
+    def __init__(self, store, url, opened):
+        self.store, self.url, self._opened = store, url, opened
 
     def token(self, *scopes, **options):
         return self.store.create_token(scopes=scopes or ["memory:read", "memory:write"], **options).secret
@@ -44,6 +47,19 @@ def serving(store, *, port=0, wrap=lambda app: app, **options):
                 client.close()
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def shared_service(engine, folder, **settings):
+    """For a module's fixture. Tests keep apart by using orgs or spaces of their own."""
+    with ExitStack() as stack:
+        location = folder / "quoth.db"
+        if engine == "postgres":
+            if not (server := os.environ.get("QUOTH_TEST_POSTGRES")):
+                pytest.skip("PostgreSQL: set QUOTH_TEST_POSTGRES to a server with pgvector")
+            location = stack.enter_context(postgres_database(server))
+        store = stack.enter_context(quoth.open(location, **settings))
+        yield stack.enter_context(serving(store, metrics_token="for-the-operator"))
 
 
 def eventually(condition):

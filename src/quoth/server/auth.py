@@ -1,10 +1,10 @@
 """From a request's bearer token to the store as that token may use it."""
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
 from quoth.access.store import GrantedStore
 from quoth.errors import AccessError
+from quoth.server.threads import in_thread
 from quoth.store import Store
 from quoth.wire import UnauthenticatedError
 
@@ -19,7 +19,7 @@ def bearer(request: HTTPConnection) -> str:
 async def authenticate(store: Store, request: HTTPConnection) -> GrantedStore:
     secret = bearer(request)
     try:
-        granted = await run_in_threadpool(store.with_token, secret)
+        granted = await in_thread(store.with_token)(secret)
     except AccessError as error:
         raise UnauthenticatedError(str(error)) from None
     request.state.grant = granted.grant  # for the log and the metrics

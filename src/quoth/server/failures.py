@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from quoth.errors import QuothError, StoreError, StoreUnavailableError
+from quoth.errors import InputError, QuothError, StoreError, StoreUnavailableError
 from quoth.wire import KINDS, Failure, Problem
 
 RETRY_AFTER_SECONDS = 2
@@ -22,7 +22,8 @@ log = logging.getLogger("quoth.server")
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_SECONDS)}}
 _HTTP_CODES = {400: "malformed", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 _FIELD_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{0,23}")
-_LEADING_FIELD = re.compile(r"([a-z_]+)(?::| must | is (?:not|empty|longer|nested|larger)| (?:has|are) )")
+# The facade's messages open with what is at fault: "k must be...", "the content of message 2 is...".
+_LEADING_FIELD = re.compile(r"(?:the |an entry of )?`?(?!there|this|that)([a-z_]+)`?(?::| (?:must|is|are|has|of) )")
 
 
 def failure(status: int, problem: Problem, headers: Mapping[str, str] | None = None) -> JSONResponse:
@@ -35,9 +36,8 @@ def response_for(error: QuothError) -> JSONResponse:
         log.warning("%s", error)
         busy = isinstance(error, StoreUnavailableError)
         message = "the database is down or busy; try again" if busy else "the database failed; see the service's log"
-    named = _LEADING_FIELD.match(message) if kind.status < 500 else None
-    field = named[1] if named and named[1] != "there" else None
-    return failure(kind.status, Problem(code=kind.code, message=message, field=field))
+    named = _LEADING_FIELD.match(message) if isinstance(error, InputError) else None
+    return failure(kind.status, Problem(code=kind.code, message=message, field=named[1] if named else None))
 
 
 def _field(location: tuple[Any, ...]) -> str:

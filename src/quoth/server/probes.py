@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
-from starlette.concurrency import run_in_threadpool
 
 from quoth.errors import StoreError, StoreUnavailableError
 from quoth.server.auth import authenticate, bearer
 from quoth.server.routing import needs
+from quoth.server.threads import in_thread
 from quoth.tokens import ADMIN
 from quoth.wire import Failure
 
@@ -52,5 +52,5 @@ async def metrics(request: Request) -> PlainTextResponse:
         store = await authenticate(store, request)
         store.grant.require(ADMIN)
         org = store.grant.org
-    status = await run_in_threadpool(store.status)
+    status = await in_thread(store.status)()
     return PlainTextResponse(state.metrics.render(org, status), media_type=CONTENT_TYPE_LATEST)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Coroutine
+from inspect import iscoroutinefunction
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -10,6 +11,7 @@ from fastapi.routing import APIRoute
 from quoth.access.store import GrantedStore
 from quoth.errors import InputError
 from quoth.server.auth import authenticate
+from quoth.server.threads import in_thread
 from quoth.tokens import Scope
 from quoth.wire import MAX_DEPTH, Failure
 
@@ -49,6 +51,9 @@ def _is_too_deep(value: object) -> bool:
 
 
 class GuardedRoute(APIRoute):
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        super().__init__(path, endpoint if iscoroutinefunction(endpoint) else in_thread(endpoint), **options)
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         # Read from the route's OpenAPI entry, so that what is documented is what is enforced.

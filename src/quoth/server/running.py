@@ -1,5 +1,6 @@
 """Listening on a port until told to stop."""
 
+import logging
 import signal
 import socket
 
@@ -31,9 +32,10 @@ def url_of(listener: socket.socket) -> str:
 
 
 def server_for(app: ASGIApp) -> uvicorn.Server:
+    logging.getLogger("uvicorn.access").disabled = True  # its lines hold paths and query strings
     config = uvicorn.Config(
         app,
-        access_log=False,  # it would hold query strings
+        access_log=False,
         log_config=None,
         server_header=False,
         ws="none",
