@@ -14,6 +14,7 @@ from quoth.errors import InputError
 from quoth.records import Word
 from quoth.text import lexicon, sounds
 from quoth.text.clean import printable
+from quoth.text.terms import STOP_WORDS
 
 __all__ = ["as_json", "correct_transcript", "hotwords", "whisper_prompt", "write_file"]
 
@@ -24,7 +25,7 @@ _JOINT = re.compile(r"[ -]")
 _SYLLABLE = re.compile("[b-df-hk-pr-tvz][aeiou][b-df-hk-pr-tvz]|[aeiou][b-df-hk-pr-tvz][aeiou]")
 _MAX_RUN = 4
 _SHORTEST_SOUND = 5
-_CLOSE = 0.84
+_CLOSE = 0.87
 
 
 def whisper_prompt(words: Iterable[Word]) -> str:
@@ -102,7 +103,7 @@ class _Glossary:
         return (len(key), word) if score >= _CLOSE and score > rest and key[1:] not in self._spellings else (1, None)
 
     def _guess(self, key: tuple[str, ...]) -> tuple[float, str]:
-        if all(map(_is_known, key)):
+        if all(map(_is_known, key)) or key[-1] in STOP_WORDS:  # a guess must not swallow the next small word
             return 0, ""
         if key not in self._guesses:
             heard = " ".join(key)

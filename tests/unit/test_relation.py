@@ -76,6 +76,10 @@ BOTH_STAND = pairs("""
     Mo flies to Riga. | Mo flies from Riga.
     Mo plays the lute. | Mo plays the lute in a quartet.
     Mo runs. | Mo ran.
+    Mo wants a canoe. | Mo has a canoe.
+    Mo raised the limit. | Mo lowered the limit.
+    Mo's pulse went up. | Mo's pulse went down.
+    Mo is planning a trip to Riga. | Mo does not have any trips planned.
     Mo has a cat. | Mo got a new cat.
     Mo's friend lives in Riga. | Mo's friend lives in Tartu.
     Mo needs to post the forms. | Mo has not posted the forms yet.
@@ -200,15 +204,17 @@ def test_other_languages_merge_no_negation_and_retire_no_second_hobby():
 
 
 def test_close_vectors_merge_a_synonym_and_never_a_name_or_number():
-    vector = np.ones(4, np.float32) / 2
+    vector, close = np.float32([1, 0]), np.float32([0.96, 0.28])
 
     def alike(first, second):
-        return same(claim(first, vector=vector), claim(second, vector=vector))
+        return same(claim(first, vector=vector), claim(second, vector=close))
 
     assert alike("Mo has a sofa.", "Mo has a couch.") and not same(claim("Mo has a sofa."), claim("Mo has a couch."))
+    assert not same(claim("Mo has a sofa.", vector=vector), claim("Mo has a desk.", vector=vector))
     assert not alike("Mo knows Ilka.", "Mo knows Inka.")
     assert not alike("Mo has 4 hens.", "Mo has 5 hens.")
     assert not alike("Mo is happy.", "Mo is unhappy.")
+    assert not alike("Mo hurt their left hand.", "Mo hurt their right hand.")
     assert not alike("Mo has a son.", "Mo has a daughter.")
 
 

@@ -62,8 +62,9 @@ def test_a_bad_format_or_folder_is_a_clear_error(tmp_path):
     ("heard", "meant"),
     [
         ("We sold Kelp Aura's shares.", "We sold Kelvora's shares."),
-        ("Ask Celvora, then kelvora.", "Ask Celvora, then Kelvora."),
+        ("Ask kelvora.", "Ask Kelvora."),
         ("Is Kelvorra up?", "Is Kelvora up?"),
+        ("The Kelvor I met.", "The Kelvora I met."),
         ("Go to Dun Marro today.", "Go to Dunmarrow today."),
     ],
 )

@@ -54,7 +54,7 @@ def answers(later: Clause, question: Sequence[Clause], *, is_decision: bool) -> 
     is_open_ended = any(
         word in clause.text.split() for clause in question for word in ("who", "which", "what", "when", "where", "how")
     )
-    return covered >= 0.75 and (bool(later.said.values) or not is_open_ended)
+    return later.mood != "plan" and covered >= 0.75 and (bool(later.said.values) or not is_open_ended)
 
 
 def _head(task: Clause, wanted: frozenset[str]) -> frozenset[str]:

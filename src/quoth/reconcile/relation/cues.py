@@ -9,11 +9,11 @@ def _any(alternatives: str) -> re.Pattern[str]:
 
 
 SWITCH = _any(
-    """instead|switch(?:ed)?|changed|migrated|swapped|replaced|upgraded|downgraded|converted|renamed|rewrote|
-    rewritten|ported|traded|moved|pushed|postponed|rescheduled|delayed|extended|brought forward|bumped|shifted|
-    raised(?! in| by)|increased|reduced|lowered|decreased|cut|dropped to|doubled|halved|(?:went|gone|is|
-    got) (?:up|down)|(?:rose|grew|grown|fell|shrank|slipped|jumped|updated|revised|reset|climbed)(?= to| from)|
-    promoted|transferred|correction|relocated"""
+    """instead|switched|switch(?= to| from| over)|changed|migrated|swapped|replaced|upgraded|downgraded|converted|
+    renamed|rewrote|rewritten|ported|traded|moved|pushed|postponed|rescheduled|delayed|extended|brought forward|
+    bumped|shifted|raised(?! in| by)|increased|reduced|lowered|decreased|cut|dropped to|doubled|halved|(?:went|
+    gone|is|got) (?:up|down)|(?:rose|grew|grown|fell|shrank|slipped|jumped|updated|revised|reset|climbed)(?= to|
+     from)|promoted|transferred|correction|relocated"""
 )
 NEWS = _any(
     """now|(?:a|@s|the|brand) new|again|actually|anymore|since|recently|just|became|become|started|began|turned|

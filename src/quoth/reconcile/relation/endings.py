@@ -28,7 +28,8 @@ def ends(later: Clause, earlier: Clause) -> bool:
     if later.successor and not _was_in_its_place(earlier, gone, later.successor):
         return False
     if earlier.mood in ("plan", "passing"):
-        return later.mood == "plan" or bool(later.successor or cues.CALLED_OFF.search(later.worded))
+        is_called_off = later.mood == "plan" or bool(later.successor or cues.CALLED_OFF.search(later.worded))
+        return is_called_off and not gone <= group_stems("container")
     return earlier.holds and later.mood != "plan" and not _outlasts(earlier, later, gone)
 
 

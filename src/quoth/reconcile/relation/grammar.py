@@ -11,6 +11,7 @@ _AUXILIARIES = frozenset("is was has had does did can will would should must may
 _NO_VERB_AFTER = frozenset("@s the a of for to in on at with this that every".split())
 _PERFECT_STATE = re.compile(r"has been|has .*\b(?:since|for \S+ (?:years|months)|so far|always)\b")
 _INTENTION = re.compile(r"^.*?\b(?:needs?|has|wants?|going|plans?|planning|decided|agreed|promised|saving up) to ")
+_ADVERB = re.compile(r"\b(?:always|often|sometimes|only|even|ever|\w{3,}(?<!p)ly) ")
 _PREPOSITION = re.compile(" (?:of|for|at|in|with|from) ")
 
 
@@ -30,7 +31,7 @@ def split_at_verb(text: str) -> tuple[str, str]:
 
 def main_verb(predicate: str) -> str:
     """The stem of the first verb that is no helper: "send" in "needs to send". Else "is" or "has"."""
-    tokens = _INTENTION.sub("", predicate).split()
+    tokens = _ADVERB.sub("", _INTENTION.sub("", predicate)).split()
     for word, after in zip(tokens, [*tokens[1:], ""], strict=False):
         if word in _BE or word == "has":
             if not (after.endswith("ing") or is_past_form(after)):

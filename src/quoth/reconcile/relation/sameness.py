@@ -1,5 +1,6 @@
 """Whether two claims say one thing."""
 
+import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,8 +15,11 @@ from quoth.text import lexicon
 # A vector barely moves for one word of a long sentence, so it is asked only about short ones.
 SHORT = 4
 SYNONYMOUS = 0.93
+ONE_SENTENCE = 0.995  # two statements of one sentence share its vector, which then says nothing
 SIMILAR_SPELLING = 0.85
 _FRAMES = stems("work live")
+_NEUTRAL = frozenset({"is", "has", "use", "get", "own", "keep", "attend", "start", "begin", "becom"})
+_DIRECTION = re.compile(r"(?:went|gone) (up|down)\b")
 _VAGUE = stems("most regular total complete real true strict proud definite certain whole kind sort")
 _ACKNOWLEDGING = stems("note remember understand know mention say tell hear glad user")
 
@@ -55,7 +59,9 @@ def same(a: Claim, b: Claim) -> bool:
     if not only_ours and not only_theirs:
         return bool(shared)
     is_one_word_apart = len(only_ours) == len(only_theirs) == 1 and len(ours.words) <= SHORT
-    is_of_values = (only_ours | only_theirs) & (ours.values | theirs.values | group_stems("relative"))
+    is_of_values = (only_ours | only_theirs) & (
+        ours.values | theirs.values | group_stems("relative") | group_stems("opposed")
+    )
     return is_one_word_apart and not is_of_values and _are_synonyms(min(only_ours), min(only_theirs), a, b)
 
 
@@ -87,7 +93,7 @@ def _are_synonyms(word: str, other: str, a: Claim, b: Claim) -> bool:
     is_prefixed = word[:-1] in other or other[:-1] in word  # "happy" and "unhappy"
     if is_prefixed or a.vector is None or b.vector is None:
         return False
-    return float(a.vector @ b.vector) >= SYNONYMOUS
+    return SYNONYMOUS <= float(a.vector @ b.vector) < ONE_SENTENCE
 
 
 def _same_by_key(a: Claim, b: Claim) -> bool:
@@ -126,9 +132,20 @@ def _gist(reading: Reading, subject: str) -> Gist:
         denied=frozenset().union(*(clause.said.words for clause in clauses if clause.stance != "affirmed")),
         names=typed(NAME),
         slots={slot: value for clause in clauses for slot, value in clause.slots.items()},
-        words=frozenset(order),
+        words=frozenset(order).union(*map(_deed, clauses)),
         values=frozenset(typed("")),
     )
+
+
+def _deed(clause: Clause) -> set[str]:
+    """A verb too light to make a frame still tells building a thing from using it, unless it leads to a new value."""
+    if (
+        clause.verb in _NEUTRAL
+        or (clause.switch and " to " in clause.text)
+        or (clause.topic and clause.mood == "state")
+    ):
+        return set()
+    return {clause.verb, *_DIRECTION.findall(clause.text)} - {"", "go", "to"}
 
 
 def _incidental(clause: Clause) -> frozenset[str]:
