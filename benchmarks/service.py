@@ -36,7 +36,8 @@ import quoth
 from quoth.storage import spaces, wholesale
 from quoth.storage.database import connect
 
-CONNECTIONS, SPACES, SPACE_SIZE, ROUNDS = 8, 50, 5000, 5
+CONNECTIONS, SPACES, WARM_UP = 8, 50, 200
+SPACE_SIZE, ROUNDS = 5000, 5
 
 
 @dataclass
@@ -58,30 +59,33 @@ class Server:
         return answer
 
     def cpu_seconds(self) -> float:
-        if not (stat := Path(f"/proc/{self.pid}/stat")).exists():
+        """Of its own processes. PostgreSQL's are not counted."""
+        if not (children := Path(f"/proc/{self.pid}/task/{self.pid}/children")).exists():
             return float("nan")
-        return sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
+        stats = (Path(f"/proc/{pid}/stat").read_text() for pid in (self.pid, *children.read_text().split()))
+        ticks = sum(int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:13])
+        return ticks / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
-def serving(db: str, org: str) -> Iterator[Server]:
+def serving(db: str, org: str, processes: int = 1) -> Iterator[Server]:
     with quoth.open(db) as store:
         secret = store.create_token(org=org).secret
     command = [str(Path(sys.executable).with_name("quoth")), "serve", "--db", db, "--port", "0", "--no-work"]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as file:
-        process = subprocess.Popen(command, stderr=file)
+        process = subprocess.Popen([*command, "--processes", str(processes)], stderr=file)
         try:
             while not (said := [word for word in log.read_text().split() if word.startswith("http://")]):
                 if process.poll() is not None:
                     sys.exit(log.read_text())
                 time.sleep(0.1)
-            yield Server(process.pid, urlsplit(said[0].rstrip(";")).netloc, secret)
+            yield Server(process.pid, urlsplit(said[0]).netloc, secret)
         finally:
             process.terminate()
             process.wait()
 
 
-def intake(db: str, requests: int) -> None:
+def intake(db: str, requests: int, processes: int) -> None:
     chance, pool = random.Random(0), scale.sentences()
     bodies = [
         {
@@ -89,19 +93,22 @@ def intake(db: str, requests: int) -> None:
             "session": f"session-{n // (SPACES * 20)}",
             "messages": {"id": str(n), "name": "Noor", "content": " ".join(chance.sample(pool, chance.randint(1, 3)))},
         }
-        for n in range(SPACES + requests)
+        for n in range(WARM_UP + requests)
     ]
-    with serving(db, "intake") as server:
+    with serving(db, "intake", processes) as server:
 
         def send(batch: list[dict[str, Any]]) -> None:
             with server.connect() as connection:
                 for body in batch:
                     server.post(connection, "/v1/messages", body)
 
-        send(bodies[:SPACES])  # creates the spaces, and warms the server
+        def send_all(batch: list[dict[str, Any]]) -> None:
+            with ThreadPoolExecutor(CONNECTIONS) as threads:
+                list(threads.map(send, (batch[n::CONNECTIONS] for n in range(CONNECTIONS))))
+
+        send_all(bodies[:WARM_UP])
         started, cpu = time.perf_counter(), server.cpu_seconds()
-        with ThreadPoolExecutor(CONNECTIONS) as threads:
-            list(threads.map(send, (bodies[SPACES + n :: CONNECTIONS] for n in range(CONNECTIONS))))
+        send_all(bodies[WARM_UP:])
         seconds, cpu = time.perf_counter() - started, server.cpu_seconds() - cpu
     with quoth.open(db) as store:
         if (stored := store.status(org="intake").messages) != len(bodies):
@@ -151,6 +158,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["intake", "recall"], metavar="intake|recall")
     parser.add_argument("--db", help="an empty PostgreSQL database, or a new file; by default, a temporary file")
     parser.add_argument("--requests", type=int, default=3000)
+    parser.add_argument("--processes", type=int, default=1, help="of the server, for intake")
     parser.add_argument("--messages", type=int, default=500_000, help="the size of the store for recall")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -158,7 +166,7 @@ def main() -> None:
         if "recall" in args.parts:  # first, since it builds on a store with nothing else in it
             recall(db, args.messages)
         if "intake" in args.parts:
-            intake(db, args.requests)
+            intake(db, args.requests, args.processes)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 import httpx2
 import pytest
+import uvicorn
 from kit import postgres_database
 
 import quoth
@@ -36,7 +37,8 @@ class Service:
 def serving(store, *, port=0, wrap=lambda app: app, **options):
     opened = []
     with running.listen("127.0.0.1", port) as listener:
-        url, server = running.url_of(listener), running.server_for(wrap(create_app(store, **options)))
+        url, app = running.url_of(listener), wrap(create_app(store, **options))
+        server = uvicorn.Server(running.config_for(lambda: app))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:

@@ -1,7 +1,5 @@
 """The command that runs the HTTP service."""
 
-import logging
-import os
 from typing import Annotated
 
 import typer
@@ -18,6 +16,7 @@ def serve(
     work: Annotated[
         bool | None, typer.Option("--work/--no-work", help="Run the jobs here too. [default: on SQLite only]")
     ] = None,
+    processes: Annotated[int, typer.Option(min=1, max=256, help="How many processes share the port.")] = 1,
     access_log: Annotated[bool, typer.Option(help="Log each request's route, status and time.")] = True,
     provider: Provider = None,
     model: Model = None,
@@ -27,22 +26,20 @@ def serve(
     """Serve the store over HTTP, to holders of a token."""
     try:
         from quoth.server import running
-        from quoth.server.app import create_app
     except ModuleNotFoundError as error:
         raise InputError(f"`quoth serve` needs {error.name}: pip install 'quoth[server]'") from None
     if is_service(location := store_location(db)):
         raise InputError("`quoth serve` needs a SQLite path or a postgresql:// URL, not another service's URL")
-    logging.basicConfig(format="%(asctime)s %(name)s %(message)s")
-    logging.getLogger("quoth").setLevel(logging.INFO)
-    logging.getLogger("quoth.server.access").disabled = not access_log
     if work is None:
         work = not location.startswith(("postgres://", "postgresql://", "postgresql+"))
-    with (
-        running.listen(host, port) as listener,
-        open_store(location, provider=provider, model=model, base_url=base_url) as store,
-    ):
-        app = create_app(store, work=work, metrics_token=os.environ.get("QUOTH_METRICS_TOKEN"))
-        output.note(f"Serving at {running.url_of(listener)}" + ("" if work else "; `quoth work --watch` runs the jobs"))
-        if all(token.revoked_at for token in store.tokens()):
+    settings = {"provider": provider, "model": model, "base_url": base_url}
+    with open_store(location, **settings) as store:  # so that a bad store or setting is one clear line
+        has_token = not all(token.revoked_at for token in store.tokens())
+    with running.listen(host, port) as listener:
+        output.note(f"Serving at {running.url_of(listener)}")
+        if not work:
+            output.note("The jobs are left to `quoth work --watch`.")
+        if not has_token:
             output.note("There is no token yet: make one with `quoth token create`.")
-        running.run(app, listener)
+        service = running.Service(location=location, settings=settings, work=work, access_log=access_log)
+        running.run(service, listener, processes)

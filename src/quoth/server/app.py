@@ -45,6 +45,7 @@ def create_app(store: Store, *, work: bool = False, metrics_token: str | None = 
     )
     app.state.store, app.state.metrics, app.state.metrics_token = store, Metrics(), metrics_token
     app.state.lifespans = [lambda: _working(store)] if work else []
+    logging.getLogger("uvicorn.access").disabled = True  # its lines hold paths and query strings; Edge's do not
     app.add_middleware(Edge, metrics=app.state.metrics)
     handle_failures(app)
     for router in (*ROUTERS, probes.router):
