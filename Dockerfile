@@ -11,6 +11,6 @@ WORKDIR /home/quoth
 # Fetches the encoder into the image, so that a container needs no network to start.
 RUN quoth doctor --db /tmp/build.db && rm /tmp/build.db*
 
-EXPOSE 8700
+EXPOSE 8765
 ENTRYPOINT ["quoth"]
-CMD ["serve", "--host", "0.0.0.0", "--port", "8700"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "8765"]

@@ -26,7 +26,7 @@ services:
   api:
     <<: *quoth
     ports:
-      - 127.0.0.1:8700:8700
+      - 127.0.0.1:8765:8765
 
   worker:
     <<: *quoth

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from quoth.records.extraction import Extractor
     from quoth.space import Space
     from quoth.store import Store
+    from quoth.tokens import NewToken, Token
 
 __version__ = "0.1.0"
 __all__ = [
@@ -65,6 +66,7 @@ __all__ = [
     "LimitError",
     "Memory",
     "Message",
+    "NewToken",
     "NextQuestion",
     "NotFoundError",
     "Position",
@@ -79,6 +81,7 @@ __all__ = [
     "StoreStatus",
     "StoreUnavailableError",
     "SyncReport",
+    "Token",
     "UnavailableError",
     "UnresolvedTopic",
     "UpkeepReport",
@@ -92,7 +95,8 @@ def __getattr__(name: str) -> Any:
     # Classes load on first use, so that `quoth --help` and the hooks start at once.
     if name not in __all__:
         raise AttributeError(f"module 'quoth' has no attribute {name!r}")
-    return getattr(import_module({"Space": "quoth.space", "Store": "quoth.store"}.get(name, "quoth.records")), name)
+    homes = {"Space": "space", "Store": "store", "Token": "tokens", "NewToken": "tokens"}
+    return getattr(import_module(f"quoth.{homes.get(name, 'records')}"), name)
 
 
 def open(

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from quoth.errors import InputError, LimitError
 from quoth.gate import rank_of
 from quoth.intake.limits import MAX_PARTICIPANTS, checked_count, checked_name, checked_text
 from quoth.records import CATEGORIES, LABELS
+from quoth.records.extraction import Basis
 from quoth.records.times import When, parse_time
 from quoth.settings import zone
 
@@ -113,6 +114,8 @@ def memory_fields(given: Mapping[str, Any], own_categories: Sequence[str], space
         fields["subject"] = checked_name(fields["subject"], "subject")
     if "category" in fields:
         one_of(fields["category"], "category", (*CATEGORIES, *own_categories))
+    if "basis" in fields:
+        one_of(fields["basis"], "basis", get_args(Basis))
     if "labels" in fields:
         fields["labels"] = list(dict.fromkeys(names(fields["labels"], "labels", len(LABELS))))
         if not 1 <= len(fields["labels"]) <= 3 or not set(fields["labels"]).issubset(LABELS):

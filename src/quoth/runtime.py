@@ -1,5 +1,6 @@
 """The parts of an open store, each put together when it is first needed."""
 
+from collections.abc import Callable
 from datetime import tzinfo
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 class Runtime:
     def __init__(self, db: Database, settings: Settings, extractor: Extractor | None = None) -> None:
         self.db, self.settings, self._given_extractor = db, settings, extractor
+        # Takes in what hooks have left on disk, so that working and forgetting reach it.
+        self.take_in_spool: Callable[[], object] = lambda: None
 
     def zone_of(self, space: SpaceRow) -> tzinfo:
         return zone(space.config.get("timezone", self.settings.timezone))

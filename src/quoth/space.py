@@ -26,6 +26,7 @@ from quoth.records import (
     Visibility,
     Word,
 )
+from quoth.records.extraction import Basis
 from quoth.records.times import When, micros
 from quoth.runtime import Runtime
 from quoth.storage import spaces
@@ -97,6 +98,7 @@ class Space:
         category: str | None = None,
         labels: Sequence[Label] | None = None,
         confidence: float | None = None,
+        basis: Basis | None = None,
         valid_from: When | None = None,
         valid_until: When | None = None,
         visibility: Visibility | None = None,
@@ -110,7 +112,7 @@ class Space:
         """
         message = {"content": content, "id": id, "at": at, "name": name, "speaker_id": speaker_id, "metadata": metadata}
         fields = {"subject": subject, "category": category, "labels": labels, "confidence": confidence}
-        fields |= {"valid_from": valid_from, "valid_until": valid_until}
+        fields |= {"basis": basis, "valid_from": valid_from, "valid_until": valid_until}
         memory_id = self._writer.remember(
             message,
             fields,

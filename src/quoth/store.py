@@ -124,6 +124,7 @@ class Store:
         from quoth.writer import Writer
 
         speaker = checked_name(speaker, "speaker")
+        self._runtime.take_in_spool()  # it may hold a space that is not listed yet
         writers = [Writer(self._runtime, org, space.name) for space in self.spaces(org=checked_name(org, "org"))]
         erased = [erasure for writer in writers if (erasure := writer.forget("speaker", speaker, None, scrub=False))]
         self._runtime.scrub_if_due()

@@ -7,7 +7,7 @@ from functools import partial
 
 from quoth.errors import StoreUnavailableError
 from quoth.intake import log as message_log
-from quoth.jobs.runner import PAUSE_SECONDS, Progress
+from quoth.jobs.runner import Progress
 from quoth.records import UpkeepReport, WorkReport
 from quoth.records.extraction import Summariser
 from quoth.records.times import SECOND, now_micros
@@ -26,7 +26,7 @@ def work(runtime: Runtime, *, watch: bool, stop: threading.Event, on_job: Callab
     elif isinstance(runtime.db, PostgresDatabase):
         from quoth.jobs.fleet import FleetWorker
 
-        chores, upkeep = partial(end_idle_sessions, runtime), partial(maintain_if_due, runtime)
+        chores, upkeep = partial(_chores, runtime), partial(maintain_if_due, runtime)
         FleetWorker(runtime.db, runtime.runner, progress, chores, upkeep).run()
     else:
         _watch(runtime, progress)
@@ -41,11 +41,16 @@ def _watch(runtime: Runtime, progress: Progress) -> None:
             maintain_if_due(runtime)
         except StoreUnavailableError as error:
             log.warning("%s", error)
-        progress.stop.wait(PAUSE_SECONDS if progress.paused else POLL_SECONDS)
+        progress.stop.wait(POLL_SECONDS)
+
+
+def _chores(runtime: Runtime) -> None:
+    runtime.take_in_spool()
+    end_idle_sessions(runtime)
 
 
 def _drain(runtime: Runtime, progress: Progress) -> None:
-    end_idle_sessions(runtime)
+    _chores(runtime)
     runtime.runner.drain(progress)
 
 

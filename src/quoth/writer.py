@@ -157,6 +157,7 @@ class Writer:
         """None if the space has no such thing."""
         if audience is not None and what != "id":
             raise AccessError("a listener can forget only single memories")
+        self.runtime.take_in_spool()
         with self._writing(audience) as (tx, reader):
             if (erasure := self._erase(tx, reader, what, target)) is None:
                 return None

@@ -7,7 +7,6 @@ which the server frees the moment its holder dies; the sweep then announces the 
 import asyncio
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,7 +17,7 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Status
 
 from quoth.errors import StoreUnavailableError
-from quoth.jobs.runner import PAUSE_SECONDS, Lane, Progress, Runner
+from quoth.jobs.runner import Lane, Progress, Runner
 from quoth.records.times import now_micros
 from quoth.storage import dispatch, jobs
 from quoth.storage.postgres import PostgresDatabase
@@ -66,7 +65,7 @@ class FleetWorker:
         upkeep: Callable[[], None],
     ) -> None:
         self.db, self.runner, self.progress, self.chores, self.upkeep = db, runner, progress, chores, upkeep
-        self._turns, self._resumed_at = _Turns(), time.monotonic()
+        self._turns = _Turns()
 
     def run(self) -> None:
         """Until `progress.stop` is set. The jobs in hand are finished first."""
@@ -124,9 +123,7 @@ class FleetWorker:
         return app
 
     def _run_lane(self, lane: Lane) -> None:
-        if self.progress.paused and time.monotonic() - self._resumed_at > PAUSE_SECONDS:
-            self._resumed_at = time.monotonic()
-            self.progress.resume()
+        self.progress.resume()
         alone = False
         while not self.progress.stop.is_set():
             with self._turns.alone() if alone else self._turns.together():

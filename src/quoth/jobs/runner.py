@@ -6,6 +6,7 @@ of its lane was cut short by a crash, and no lease or heartbeat is needed to tel
 
 import logging
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -45,6 +46,7 @@ class Progress:
     stop: threading.Event = field(default_factory=threading.Event)
     outcomes: Counter[str] = field(default_factory=Counter)
     paused: dict[str, str] = field(default_factory=dict)  # why each kind of job has to wait
+    _resumed_at: float = field(default_factory=time.monotonic)
     _counting: threading.Lock = field(default_factory=threading.Lock)
 
     def count(self, finished: JobRow | None) -> None:
@@ -55,8 +57,10 @@ class Progress:
                 self.on_job()
 
     def resume(self) -> None:
-        """Let the jobs that had to wait try again."""
-        paused, self.paused = self.paused, {}
+        """Let the jobs that had to wait try again, unless they have only just done so."""
+        if not self.paused or time.monotonic() - self._resumed_at < PAUSE_SECONDS:
+            return
+        paused, self.paused, self._resumed_at = self.paused, {}, time.monotonic()
         for reason in set(paused.values()):
             log.warning("jobs are waiting: %s", reason)
 

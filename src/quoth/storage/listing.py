@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, select, tuple_
 
+from quoth.errors import NotFoundError
 from quoth.gate import OWNER, Gate
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import memories, statements
@@ -29,6 +30,8 @@ def pages(
     order = (memories.c.said_at, memories.c.id)
     query = select(*order).where(memories.c.space_id == space_id)
     place = conn.execute(query.where(memories.c.id == after)).first() if after else None
+    if after and place is None:
+        raise NotFoundError("the memory that this page follows is gone; list again from the start")
     if narrowing.statuses is not None:
         query = query.where(memories.c.status.in_(narrowing.statuses))
     if conditions := _conditions(space_id, narrowing):
