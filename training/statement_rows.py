@@ -27,7 +27,6 @@ class Example:
     share: float = 1.0
     kinds: tuple[str, str, str] | None = None
     weight: float = 1.0
-    public: bool = False
 
 
 def written_examples() -> Iterator[Example]:
@@ -61,7 +60,7 @@ def _joined(before: str, text: str) -> Tokens:
 
 
 def _examples(role: str, text: str, kinds: tuple[str, str, str] | None) -> Iterator[Example]:
-    """A row's label is for its whole text. Where that holds several clauses, it is taken to be for the first personal one."""
+    """Where a row holds several clauses, its label is taken to be for the first in which the speaker figures."""
     found = list(clauses_in(text))
     stated = [(clause, sentence) for clause, sentence in found if not clause.asks]
     stated += [(aside, "") for clause, _ in found if clause.asks for aside in list(in_passing(clause))[:1]]

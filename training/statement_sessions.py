@@ -8,7 +8,6 @@ general question-and-answer sessions). No session that the benchmarks' `facts` o
 import gzip
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from statement_rows import Example, example
@@ -35,9 +34,7 @@ def session_examples(folder: Path) -> Iterator[Example]:
         sentence = next((text[first:last] for first, last in sentence_spans(text) if first <= span[0] < last), "")
         for clause in clauses_of(tokenize(text, *span))[:1]:
             weight = WEIGHT_BY_RULE if label == "r" else 1.0
-            yield replace(
-                example(turn["role"], with_subject(clause), sentence, label == "y", weight=weight), public=True
-            )
+            yield example(turn["role"], with_subject(clause), sentence, label == "y", weight=weight)
 
 
 def _published(folder: Path) -> list[dict]:

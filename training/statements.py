@@ -28,7 +28,6 @@ MIN_COUNT = 2
 # The n-grams are many and each is 0 or 1, so the unit vectors are scaled up to be heard beside them.
 SENTENCE_SCALE = 5.0
 WORDS_SCALE = 3.0
-BORROWED = 0.2  # what a clause said to an assistant counts for when judging talk between people
 KEEP_C = 0.15
 KIND_C = 0.5
 
@@ -80,13 +79,8 @@ def train(design: Design) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The outputs' names, their weights (a column each) and their biases."""
     examples, keep = design.examples, [example.keep for example in design.examples]
     models = {}
-    for head, role, borrowed in (
-        ("to_person", "user", BORROWED),
-        ("to_assistant", "user", 1),
-        ("by_assistant", "assistant", 1),
-    ):
-        weights = [e.weight * (e.role == role) * (borrowed if e.public else 1) for e in examples]
-        models[head] = design.fit(keep, weights, KEEP_C)
+    for role in ("user", "assistant"):
+        models[role] = design.fit(keep, [example.weight * (example.role == role) for example in examples], KEEP_C)
     for place, head in enumerate(("category", "durability", "attribute")):
         targets = [example.kinds[place] if example.kinds else "" for example in examples]
         models[head] = design.fit(targets, [example.weight * bool(example.kinds) for example in examples], KIND_C)

@@ -39,6 +39,6 @@ class LocalExtractor:
             earnest = scene.earnest_span(turn)
             if index >= 0:
                 earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
-                setting = Setting(turn, earlier, window.surface)
+                setting = Setting(index, turn, earlier, window.surface)
                 for statement in TurnReader(heads, setting, vectors=vectors).statements(*earnest):
                     yield candidate_for(statement, turn, index, setting.voice, heads)

@@ -13,6 +13,7 @@ from quoth.extract.local.lexicon import (
     PREPOSITIONS,
     SECOND_PERSON,
     SUBJECT_PRONOUNS,
+    SUBORDINATORS,
     TIME_WORDS,
     WH_WORDS,
 )
@@ -23,10 +24,12 @@ MAX_ANSWER = 10
 
 _YES = frozenset("yes yeah yea yep yup sure definitely absolutely correct indeed totally".split())
 _NO = frozenset("no nope nah never none".split())
+YES_OR_NO = _YES | _NO
 _TURNED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "i": "you", "me": "you", "my": "your"}
 _EVASIONS = frozenset(
-    """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind help sorry
-    hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much continue bye cool nice wow""".split()
+    """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind
+    help sorry hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much
+    continue bye cool nice wow""".split()
 )
 _COMMON = FUNCTION_WORDS | NUMBERS | {"next", "last", "yesterday", "tomorrow"}
 _LEAD_IN = re.compile(
@@ -36,8 +39,6 @@ _LEAD_IN = re.compile(
 _COMMON_NOUNS_ASKED = frozenset(
     "allergic colour color food sport instrument hobby hobbies animal season fruit job".split()
 )
-_DONE = frozenset("done finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
-_DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
 _PLACE_PREPOSITIONS = {
     "work": "at",
     "study": "at",
@@ -50,13 +51,10 @@ _PLACE_PREPOSITIONS = {
     "travelling": "to",
     "traveling": "to",
 }
-_ASKS_FOR_NAME = (
-    "what should i call you",
-    "what can i call you",
-    "who am i speaking",
-    "who am i talking",
-    "who is this",
-)
+_SET_QUESTIONS = {
+    ("what should i call you", "what can i call you", "who am i speaking", "who am i talking"): "my name is",
+    ("where is home", "where do you call home"): "my home is",
+}
 
 
 def answered(question: Clause, reply: Tokens) -> Tokens:
@@ -72,8 +70,11 @@ def answered(question: Clause, reply: Tokens) -> Tokens:
     answer = _fragment(reply)
     if not answer:
         return []
-    if " ".join(asked).startswith(_ASKS_FOR_NAME):
-        return [*supplied("my name is"), *answer]
+    for opening, statement in _SET_QUESTIONS.items():
+        if " ".join(asked).startswith(opening):
+            return [*supplied(statement), *answer]
+    if asked[:3] == ["tell", "me", "your"]:
+        return [*supplied("my"), *question.tokens[3:], *supplied("is"), *answer]
     if asked[0] in verbs.AUXILIARIES:
         return _choice(question.tokens, answer)
     if asked[0] in WH_WORDS or (asked[0] in PREPOSITIONS and WH_WORDS.intersection(asked[1:2])):
@@ -116,7 +117,16 @@ def _is_afterthought(word: str) -> bool:
 
 def turned(tokens: Tokens) -> Tokens:
     """Another's words as the listener would say them."""
-    return [token.becoming(_TURNED[token.word]) if token.word in _TURNED else token for token in tokens]
+    said = [token.becoming(_TURNED[token.word]) if token.word in _TURNED else token for token in tokens]
+    for index in range(1, len(said)):
+        before = tokens[index - 1].word
+        if (
+            said[index].word == "i"
+            and before not in verbs.AUXILIARIES
+            and before not in SUBORDINATORS | {"and", "think"}
+        ):
+            said[index] = said[index].becoming("me")
+    return said
 
 
 def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
@@ -138,12 +148,12 @@ def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
 
 def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     said = [word for word in words_of(reply) if word not in ("oh", "well", ",", "um", "god", "lol")]
-    echo = _is_echo(said)
+    echo = is_echo(said)
     negated = bool(said) and (said[0] in _NO or said[:2] == ["not", "really"] or (echo and "not" in said))
     if question[0].word in verbs.MODALS - {"can"} or not said or not (negated or echo or said[0] in _YES):
         return []
     statement = _declared(question, negated=negated)
-    if not (echo or _is_echo(said[1:]) or SUBJECT_PRONOUNS.isdisjoint(said)):
+    if not (echo or is_echo(said[1:]) or SUBJECT_PRONOUNS.isdisjoint(said)):
         return []  # the reply goes on to say it in full
     detail = [] if negated or echo else _fragment(reply[1:])
     if len(statement) < 2 or not detail:
@@ -161,7 +171,7 @@ def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     return [*statement, replace(detail[0].becoming(":"), spaced=False), *detail]
 
 
-def _is_echo(said: list[str]) -> bool:
+def is_echo(said: list[str]) -> bool:
     """A bare "I do" or "I'm not"."""
     opens = said[:1] == ["i"] and not verbs.AUXILIARIES.isdisjoint(said[1:2])
     return opens and all(word == "not" or not word.isalnum() for word in said[2:])
@@ -183,7 +193,11 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     if words[auxiliary : auxiliary + 2] in (["should", "we"], ["shall", "we"]) and len(words) == auxiliary + 3:
         return [*supplied("we decided to"), question[-1], *answer]
     statement = _declared(question[auxiliary:]) if auxiliary else []
-    if not statement or SECOND_PERSON.intersection(words_of(statement)) or words[auxiliary] in verbs.MODALS - {"can"}:
+    if (
+        len(statement) < 2
+        or SECOND_PERSON.intersection(words_of(statement))
+        or words[auxiliary] in verbs.MODALS - {"can"}
+    ):
         return []
     asked = words[:auxiliary]
     if asked[0] in PREPOSITIONS:
@@ -208,7 +222,7 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     if not _COMMON_NOUNS_ASKED.isdisjoint(words):
         answer = _lowered(answer)
     place = _gap(told, asked[0])
-    if told[place - 1] in PREPOSITIONS and answer[0].word in PREPOSITIONS:
+    if told[place - 1] in PREPOSITIONS - {"up"} and answer[0].word in PREPOSITIONS:
         return [*statement[: place - 1], *answer, *statement[place:]]
     return [*statement[:place], *supplied(_joint(asked, told[place - 1], answer)), *answer, *statement[place:]]
 
@@ -226,7 +240,7 @@ def _gap(told: list[str], asking: str) -> int:
 
 def _joint(asked: list[str], last: str, answer: Tokens) -> str:
     first = answer[0].word
-    if last in PREPOSITIONS or first in PREPOSITIONS or first in ("just", "here", "home", "every"):
+    if last in PREPOSITIONS - {"up"} or first in PREPOSITIONS or first in ("just", "here", "home", "every"):
         return ""
     if asked[0] in ("where", "whereabouts"):
         return _PLACE_PREPOSITIONS.get(last, "in")
@@ -252,44 +266,3 @@ def _lowered(answer: Tokens) -> Tokens:
 
 def _is_number(word: str) -> bool:
     return word[0].isdigit() or word.split("-")[0] in NUMBERS
-
-
-def agreed(statement: Clause, reply: Tokens) -> Tokens:
-    """ "Me too" makes the other's statement one's own."""
-    said = " ".join(word for word in words_of(reply) if word.isalpha())
-    echoes = said.removeprefix("oh ") in ("me too", "same here", "so do i", "so am i", "me neither", "i do too")
-    return statement.tokens if echoes and statement.words[0] == "i" and "my" not in statement.words else []
-
-
-def reports_done(reply: Tokens) -> bool:
-    said = [word for word in words_of(reply) if word.isalpha()]
-    said = [
-        word
-        for word in said
-        if word not in _YES and word not in ("ok", "okay", "all", "it", "is", "that", "now", "just", "i", "have")
-    ]
-    return 0 < len(said) <= 2 and all(word in _DONE or word == "did" for word in said) and reply[-1].word != "?"
-
-
-def carried_out(task: Clause) -> Tokens:
-    """ "Can you send the report by Friday?" as "I sent the report"."""
-    words = task.words
-    opening = " ".join(words[:3]) + " "
-    verb = next((duty.count(" ") + 1 for duty in _DUTIES if opening.startswith(f"{duty} ")), 0)
-    while words[verb : verb + 1] in (["please"], ["also"], ["just"]):
-        verb += 1
-    if verb + 1 >= len(words) or words[verb] not in verbs.BASES - verbs.AUXILIARIES - {
-        "tell",
-        "explain",
-        "help",
-        "let",
-    }:
-        return []
-    due = TIME_WORDS | {"by", "before", "please", ","}
-    end = next((n for n in range(verb + 2, len(words)) if words[n] in due), len(words))
-    end -= words[end - 1] in ("on", "this", "for")
-    rest = (list if words[0] == "i" else turned)(task.tokens[verb + 1 : end])
-    for index, token in enumerate(rest[1:], 1):
-        if rest[index - 1].word == "and" and token.word in verbs.BASES:
-            rest[index] = token.becoming(verbs.past(token.word))
-    return [*supplied(f"I {verbs.past(words[verb])}"), *rest]

@@ -20,14 +20,20 @@ MAX_VALUE = 8
 _FRAMES = {
     attribute: re.compile(rf"\b(?:{frame}) ")
     for attribute, frame in {
-        "home": r"(?:li(?:ve[sd]?|ving)|resid\w+|based|settled|located|home is|house is|flat is|apartment is)(?: \w+){0,3}? (?:in|near|at|on|outside)"
+        "home": r"(?:li(?:ve[sd]?|ving)|resid\w+|based|settled|located|home is|house is|flat is"
+        r"|apartment is)(?: \w+){0,3}? (?:in|near|at|on|outside)"
         r"|(?:mov(?:ed?|es|ing)|relocat\w+|emigrated)(?: \w+){0,4}? (?:to|into)|(?:address|home|city) is|left|am in",
-        "employer": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)"
-        r"|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)|(?:employer|company) is|(?:laid off|fired|resigned|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
-        "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as|promoted to|became"
-        r"|(?:job|title|role|profession) is|(?:am|is|was)(?: \w+){0,2}?(?= an? | the )|works? in|am(?= retired| unemployed)",
+        "employer": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?"
+        r"|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)"
+        r"|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)|(?:employer|company) is|(?:laid off|fired|resigned"
+        r"|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
+        "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as"
+        r"|promoted to|became"
+        r"|(?:job|title|role|profession) is|(?:am|is|was)(?: \w+){0,2}?(?= an? | the )|works? in|am(?= retired"
+        r"| unemployed)",
         "origin": r"from|(?:born|raised|grew up)(?: \w+){0,2}? in|hometown is",
-        "age": r"(?:am|is|turn\w*|be)(?: now| only| almost| just)?(?= \d| (?:twen|thir|for|fif|six|seven|eigh|nine)\w*)",
+        "age": r"(?:am|is|turn\w*|be)(?: now| only| almost| just)?(?= \d| (?:twen|thir|for|fif|six|seven|eigh"
+        r"|nine)\w*)",
         "birthday": r"birthday is(?: on| in)?|born(?: on| in)?|birth is",
         "name": r"name is|go(?:es)? by|calls? me|name to|^(?:i am|this is)",
         "manager": r"(?:manager|boss|supervisor|lead) is(?: now| called)?|report(?:s|ing)? to",
@@ -41,7 +47,7 @@ _UNMISTAKABLE = {
         "home": r"lives? in ",
         "employer": r"works? (?:at|for) (?!home|night|\d)",
         "birthday": r"was born (?:on |in \d)",
-        "origin": r"(?:was born in|grew up in) ",
+        "origin": r"(?:was born in|grew up in|am from|am originally from)  ",
     }.items()
 }
 _UNREAL = re.compile(

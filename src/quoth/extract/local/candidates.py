@@ -25,7 +25,8 @@ _LABEL_OF_ATTRIBUTE: dict[str, Label] = {"routine": "behavioral", "hobby": "beha
 def candidate_for(statement: Statement, turn: Turn, index: int, voice: Voice, heads: Heads) -> Candidate:
     clause, judgement = statement.clause, statement.judgement
     subject, predicate = subject_of(clause.tokens, turn.speaker, judgement.attribute)
-    if judgement.attribute not in _AT_WORK and judgement.category != "decision":
+    at_work = judgement.attribute in _AT_WORK or judgement.category == "decision"
+    if not at_work or "together" in clause.words:
         voice = replace(voice, group=None)
     timing = timed(_sentence(voice.retell(worded(clause, judgement.attribute)), voice), turn.at)
     key, value = key_and_value(*_predicate(clause.tokens, predicate, judgement, heads))
@@ -55,7 +56,7 @@ def _predicate(tokens: Tokens, start: int, judgement: Judgement, heads: Heads) -
     said = as_said_by_subject(
         tokens[start + (tokens[start].word == ",") :], owning=tokens[start - 1].word.endswith("'s")
     )
-    return said, heads.judge(said, "to_assistant").attribute
+    return said, heads.judge(said, "user").attribute
 
 
 def _sentence(tokens: Tokens, voice: Voice) -> str:

@@ -1,5 +1,6 @@
 """Cutting a sentence into clauses, so that each fact can be kept, superseded or forgotten by itself."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -24,18 +25,22 @@ from quoth.extract.local.tokens import Tokens, supplied, words_of
 _PAUSES = frozenset([",", ";", ":", "-", "--", "---", "—", "–", "...", "..", "…", "!"])
 _REASONS = frozenset("because since as considering though although while whereas".split())
 _SUPPOSING = frozenset("if unless suppose supposing imagine assuming assume pretend hypothetically say".split())
+_MADE_UP = re.compile(r"\b(?:(?:might|could|would|may) (?:say|write|type) (?!that|so)|^my (?:character|protagonist)\b)")
 _REQUESTS = frozenset(
     "please any tell give show suggest recommend explain help keep let write list make find remind send check".split()
 )
-_ADVERBIAL = PREPOSITIONS | SUBORDINATORS | TIME_WORDS | frozenset("every each most back growing being once".split())
+_ADVERBIAL = (
+    PREPOSITIONS | SUBORDINATORS | TIME_WORDS | frozenset("according every each most back growing being once".split())
+)
 # A clause after one of these words is its complement, as in "I hope I pass" or "the day I left".
 _TAKES_CLAUSE = (
     SPEECH
     | TIME_UNITS
     | frozenset(
-        """think thought know knew guess hope wish bet believe feel felt sure glad happy sorry afraid mean suppose realize
-        realized realise realised noticed heard found decided remember something anything everything nothing all thing
-        things one ones me them him her says am is are was were do does did can could should would will may have""".split()
+        """think thought know knew guess hope wish bet believe feel felt sure glad happy sorry afraid mean
+        suppose realize realized realise realised noticed heard found decided remember something anything
+        everything nothing all thing things one ones me them him her says am is are was were do does did can
+        could should would will may have""".split()
     )
 )
 _OWN_FACT_VERBS = frozenset(
@@ -63,6 +68,8 @@ class Clause:
         """ "If I lived there I would cycle" claims nothing, but "If it rains I take the bus" does."""
         words = self.words
         unreal = not {"would", "could", "were", "might"}.isdisjoint(words)
+        if _MADE_UP.search(" ".join(words)):
+            return True
         if "if" in words or words[0] == "unless":
             return unreal or (words[0] == "if" and "will" in words)
         return (
@@ -83,9 +90,9 @@ def clauses_of(tokens: Tokens) -> list[Clause]:
         last = fillers.drop_closing(words, start, end)
         if last > start:
             ends_sentence = last == len(words) - 1 and words[last] in ".!"
-            marked = "?" in words[last : last + 1] and end == len(words)
-            asks = opens_question(words, start) or (marked and not start and words[start] not in FIRST_PERSON)
-            asks = asks or (marked and words[start] not in ("i", "my", "we", "our"))
+            marked = end == len(words) and words[last : last + 1] == ["?"]
+            # A question mark may belong to an earlier clause: "Any ideas, as I'm vegan?"
+            asks = opens_question(words, start) or (marked and not (start and words[start] in FIRST_PERSON))
             spoken = tokens[start + _is_stray_reason(words, start, following) : last]
             whole = Clause(spoken, spoken[0].start, tokens[last - 1 + ends_sentence].end, asks, hedged, link)
             found += [part for clause in _by_verb(whole) for part in _by_complement(clause)]

@@ -1,35 +1,47 @@
-"""The words around a statement that are no part of it: greetings, discourse markers, hedges and requests for secrecy."""
+"""The words around a statement that are no part of it: greetings, fillers, hedges and requests for secrecy."""
 
 import re
 
 # These are also ordinary words ("No dairy", "Great Danes"), so they go only before a pause or a new clause.
 _INTERJECTIONS = frozenset(
-    """no nope nah yes yeah yea yep yup sure right well good great cool nice neat awesome fine true same sorry thanks man
-    dude like then plus though still look listen see update correction note reminder context background news morning
-    evening totally definitely absolutely exactly agreed interesting perfect again first second wait please
-    currently seriously really there or yet remember""".split()
+    """no nope nah yes yeah yea yep yup sure right well good great cool nice neat awesome fine true same sorry
+    thanks man dude like then plus though still look listen see update correction note reminder context
+    background news morning evening totally definitely absolutely exactly agreed interesting perfect again
+    first second wait please currently seriously really there or yet remember""".split()
 )
 _MARKER = re.compile(
-    r"(?:and|but|so|also|oh+|ah+|aw+|um+|uh+|hm+|ha(?:ha)*h?|lol|lmao|omg|wow|ugh|yay|hey|hi|hello|ok|okay|alright|anyways?"
+    r"(?:and|but|so|also|oh+|ah+|aw+|um+|uh+|hm+|ha(?:ha)*h?|lol|lmao|omg|wow|ugh|yay|hey|hi|hello|ok|okay|alright"
+    r"|anyways?"
     r"|actually|honestly|basically|frankly|personally|unfortunately|fortunately|luckily|sadly|thankfully|obviously"
     r"|however|besides|additionally|incidentally|apparently|btw|fyi|tbh|ngl|imo|ps|p\.s|by the way|in fact|of course"
-    r"|to be (?:honest|fair|clear)|for (?:context|the record|reference|example|instance|what it is worth|your information"
-    r"|future reference)|just so you know|so you know|just fyi|you know(?: what)?(?= ,| i )|i mean(?= ,| i )|guess what|fun fact"
-    r"|(?:good|great|big|bad|sad) news|quick (?:update|note|question)|heads up|believe it or not|that said|on another note"
+    r"|to be (?:honest|fair|clear)|for (?:context|the record|reference|example|instance|what it is worth"
+    r"|your information"
+    r"|future reference)|just so you know|so you know|just fyi|you know(?: what)?(?= ,| i )|i mean(?= ,| i )"
+    r"|guess what|fun fact"
+    r"|(?:good|great|big|bad|sad) news|quick (?:update|note|question)|heads up|believe it or not|that said"
+    r"|on another note"
     r"|speaking of which|come to think of it|now that i think (?:of|about) it|(?:it )?turns out(?: that)?|the thing is"
     r"|(?:as|like) i (?:have )?(?:said|say|mentioned|told you)(?: (?:before|earlier|already|last time|yesterday))?"
-    r"|as you (?:may |might |already )?(?:know|remember|recall)|in case (?:you forgot|it matters|it helps)|me too|me neither"
-    r"|(?:just )?(?:a reminder|to remind you|to repeat|to recap|to clarify)|same here|thank you|good (?:morning|evening)"
+    r"|as you (?:may |might |already )?(?:know|remember|recall)|in case (?:you forgot|it matters|it helps)|me too"
+    r"|me neither"
+    r"|(?:just )?(?:a reminder|to remind you|to repeat|to recap|to clarify)|same here|thank you|good (?:morning"
+    r"|evening)"
     r"|(?:please )?(?:remember|note|keep in mind|bear in mind|do not forget)(?: that)?(?= i | my | we | our | the )"
-    r"|(?:did|have) i (?:ever )?(?:mention|mentioned|tell you|told you)(?: that)?(?= i | my | we )|did you know(?= i | my )"
-    r"|i (?:should|forgot to|wanted to|have to|must|will) (?:also )?(?:mention|say|add|admit|tell you)(?: that)?(?= i | my | we | ,)"
-    r"|i (?:just |also )?(?:remember|remembered|realized|realised|mentioned|said)(?: earlier)?(?: that)?(?= i | my | we )"
+    r"|(?:did|have) i (?:ever )?(?:mention|mentioned|tell you|told you)(?: that)?(?= i | my | we )"
+    r"|did you know(?= i | my )"
+    r"|i (?:should|forgot to|wanted to|have to|must|will) (?:also )?(?:mention|say|add|admit"
+    r"|tell you)(?: that)?(?= i | my | we | ,)"
+    r"|i (?:just |also )?(?:remember|remembered|recall|realized|realised|mentioned"
+    r"|said)(?: earlier)?(?: that)?(?= i | my | we )"
     r"|i am (?:so |really |just )?(?:glad|happy|afraid|proud to say|sorry)(?: that)?(?= i | my | we )"
-    r"|(?:please )?(?:keep (?:this|it|that) (?:one )?(?:strictly |just )?(?:between (?:us|you and me|ourselves)|to yourself|private"
-    r"|quiet|confidential|(?:a )?secret)|do not (?:tell|share this with|mention this to) (?:anyone|anybody|a soul)(?: else)?(?: this)?(?: that)?)"
+    r"|(?:please )?(?:keep (?:this|it|that) (?:one )?(?:strictly |just )?(?:between (?:us|you and me|ourselves)"
+    r"|to yourself|private"
+    r"|quiet|confidential|(?:a )?secret)|do not (?:tell|share this with|mention this to) (?:anyone|anybody"
+    r"|a soul)(?: else)?(?: this)?(?: that)?)"
     r"|(?:this (?:is|stays) )?(?:just |strictly )?(?:between (?:us|you and me|ourselves)|off the record|in confidence)"
     r"|out of character|ooc|in real life|irl|not to mention|i have (?:found|noticed|reali[sz]ed)(?: that)?(?= i | my )"
-    r"|i (?:know|find)(?: that)?(?= i | my )|confidentially|privately|this is (?:private|confidential|a secret|public)|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)"
+    r"|i (?:know|find)(?: that)?(?= i | my )|confidentially|privately|this is (?:private|confidential|a secret"
+    r"|public)|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)"
     r") "
 )
 _HEDGE = re.compile(
@@ -39,7 +51,8 @@ _HEDGE = re.compile(
 _TAIL = re.compile(
     r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|as well|to be honest|of course|either"
     r"|(?<=, )(?:too|you know|right|thanks|sadly|honestly|unfortunately|remember|please|sorry|really|myself|yeah|ok)"
-    r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|(?<!me )too|and|but|so|: [dp]"
+    r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|(?<!me )too|and|but|so"
+    r"|: [dp]"
     r"|(?<=, )(?:as|like) i (?:said|mentioned)(?: before| earlier)?|(?:just )?between (?:us|you and me))$"
 )
 _OPENERS = frozenset("i my we our it he she they what how do can just".split())

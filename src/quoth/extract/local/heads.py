@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -17,9 +16,8 @@ from quoth.extract.local import lexicon, verbs
 from quoth.extract.local.tokens import Token
 from quoth.records.extraction import Vector
 
-Talk = Literal["to_person", "to_assistant", "by_assistant"]  # each has its own idea of what is worth keeping
-
 WEIGHTS = Path(__file__).with_name("heads.npz")
+MIN_ATTRIBUTE_CHANCE = 0.25
 _SMALL_WORDS = lexicon.FUNCTION_WORDS | verbs.AUXILIARIES
 _CLASSES = (
     dict.fromkeys(lexicon.TIME_WORDS, "<when>")
@@ -101,7 +99,7 @@ class Heads:
         self._columns = {head: slice(names.index(head), names.index(head) + names.count(head)) for head in names}
 
     def judge(
-        self, tokens: Sequence[Token], talk: Talk, vector: "Vector | None" = None, share: float = 1.0
+        self, tokens: Sequence[Token], role: str, vector: "Vector | None" = None, share: float = 1.0
     ) -> Judgement:
         """The sentence's vector counts in proportion to the clause's `share` of the sentence."""
         rows = [self._rows[feature] for feature in features(tokens) if feature in self._rows]
@@ -110,9 +108,12 @@ class Heads:
         )
         if vector is not None:
             scores += share * (vector @ self._by_sentence + self._with_vector)
-        keep = scores[self._columns[talk]][0]
-        best = (self._best(scores, head) for head in ("category", "durability", "attribute"))
-        return Judgement(float(1 / (1 + np.exp(-keep))), *best)
+        keep = scores[self._columns["assistant" if role == "assistant" else "user"]][0]
+        category, durability = self._best(scores, "category"), self._best(scores, "durability")
+        attributes = scores[self._columns["attribute"]]
+        is_clear = np.exp(attributes - attributes.max()).sum() * MIN_ATTRIBUTE_CHANCE <= 1
+        attribute = self._best(scores, "attribute") if is_clear else "other"
+        return Judgement(float(1 + np.tanh(keep / 2)) / 2, category, durability, attribute)
 
     def _best(self, scores: Vector, head: str) -> str:
         columns = self._columns[head]

@@ -21,8 +21,8 @@ from quoth.extract.local.tokens import Tokens, supplied, words_of
 
 _SELF_VERBS = frozenset("love hate like enjoy prefer adore live work need want have am was own miss speak".split())
 _STATES = frozenset(
-    """allergic married divorced single retired pregnant vegan vegetarian based originally born diagnosed engaged tired
-    exhausted stuck interested obsessed addicted excited scared""".split()
+    """allergic married divorced single retired pregnant vegan vegetarian based originally born diagnosed
+    engaged tired exhausted stuck interested obsessed addicted excited scared""".split()
 )
 _REWORDED = {
     ("call", "me"): "I go by",
@@ -50,6 +50,7 @@ _REWORDED = {
 _NOT_EVERYONE_HAS = (
     PARTNERS | PETS | frozenset("son daughter sons daughters kids children baby toddler twins brother sister".split())
 )
+_PRAISE = frozenset(["the best", "my thing", "my jam", "my weakness", "delicious", "fun", "a lot of fun", "yummy"])
 _STANDING = (["from", "now", "on"], ["going", "forward"], ["in", "future"], ["in", "the", "future"])
 _COMMANDS = verbs.BASES | frozenset("be respond address assume format skip prefix indent refer spell default".split())
 
@@ -95,6 +96,16 @@ def _missing_subject(words: list[str]) -> str:
     return "I am" if verbs.is_gerund(word) and word not in ("speaking", "regarding", "according", "amazing") else ""
 
 
+def as_liking(clause: Clause) -> Clause:
+    """ "Tacos are the best" says what its speaker likes."""
+    words = clause.words
+    verb = next((n for n, word in enumerate(words[:4]) if word in ("is", "are")), 0)
+    praise = " ".join(word for word in words[verb + 1 :] if not verbs.is_adverb(word))
+    if clause.asks or not verb or praise not in _PRAISE or not FUNCTION_WORDS.isdisjoint(words[:verb]):
+        return clause
+    return replace(clause, tokens=[*supplied("I like"), *clause.tokens[:verb]], hedged=False)
+
+
 def as_wish(clause: Clause) -> Clause:
     """An instruction as what its speaker wants: "Always use tabs" is "I want you to always use tabs"."""
     tokens, words = clause.tokens, clause.words
@@ -122,7 +133,7 @@ def in_passing(clause: Clause) -> Iterator[Clause]:
     tokens, words = clause.tokens, clause.words
     if words[0] in ("if", "suppose", "imagine", "pretend", "assume") or words[:2] == ["what", "if"]:
         return
-    for find in (_role, _reason, _described, _owned):
+    for find in (_role, _reason, _described, _whereabouts, _owned):
         if found := find(tokens, words):
             spoken = [token for token in found if token.end]
             yield Clause(found, min(token.start for token in spoken), max(token.end for token in spoken))
@@ -201,11 +212,23 @@ def _object_place(relative: Tokens) -> int:
     return 0 if has_object else place
 
 
+def _whereabouts(tokens: Tokens, words: list[str]) -> Tokens:
+    """ "... here in Boston?" """
+    for index in range(len(words) - 2):
+        if words[index : index + 2] == ["here", "in"] and tokens[index + 2].is_name:
+            return [*supplied("I am"), *tokens[index + 1 : phrase_end(tokens, index + 2)]]
+    return []
+
+
 def _owned(tokens: Tokens, words: list[str]) -> Tokens:
     """ "... for my Canon R6?" says that the speaker has one. "My code" or "my question" is not worth as much."""
     for start, end in noun_phrases(tokens):
         phrase = tokens[start + 1 : end]
-        if words[start] != "my" or any(token.word.endswith("'s") for token in phrase):
+        if (
+            words[start] != "my"
+            or words[start - 1] in ("be", "as", "become")
+            or any(token.word.endswith("'s") for token in phrase)
+        ):
             continue
         being = next((n for n, token in enumerate(phrase) if token.word in BEINGS), None)
         if being is not None and being + 1 < len(phrase) and phrase[being + 1].is_name:

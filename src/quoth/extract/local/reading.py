@@ -1,27 +1,29 @@
 """Reading a turn for the statements that are worth keeping."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from quoth.extract.local import answers, references, verbs
+from quoth.extract.local import answers, references, replies, verbs
 from quoth.extract.local.clauses import Clause, clauses_of
 from quoth.extract.local.heads import Heads, Judgement
-from quoth.extract.local.implied import as_wish, in_passing, with_subject
-from quoth.extract.local.lexicon import FUNCTION_WORDS
+from quoth.extract.local.implied import as_liking, as_wish, in_passing, with_subject
+from quoth.extract.local.lexicon import FIRST_PERSON, FUNCTION_WORDS, NUMBERS
 from quoth.extract.local.references import Referent
-from quoth.extract.local.setting import AS_AN_ANSWER, Setting
+from quoth.extract.local.setting import AS_AN_ANSWER, Setting, citing
 from quoth.extract.local.substance import is_statement
 from quoth.extract.local.tokens import Token, Tokens, supplied, tokenize, words_of
-from quoth.records.extraction import Citation, Sentence, Turn
+from quoth.records.extraction import Citation, Sentence
 
 MAX_JOINED = 45
 MAX_JOINT = 12  # characters between two clauses that may share a quote
 CLAUSES_BACK = 4
-EASED = 0.6  # what is left of the bar for a change, or for a figure or name in a message that has told something
+STEM = 3
+EASED = 0.6
+SURE = 0.7
 
 _DONE = Judgement(0.9, "event", "short_term", "work_done")
-_CHANGE = frozenset(
-    "now longer anymore quit switched moved stopped cancelled canceled sold left nowadays always never".split()
-)
+_CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
+_DATING = frozenset("yesterday today ago last recently".split())
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -39,21 +41,46 @@ class TurnReader:
         self._heads, self._setting, self._turn, self._vectors = heads, setting, setting.turn, vectors
         self._kept: list[Statement] = []
         self._read: list[Clause] = []
+        self._reply: Statement | None = None
 
     def statements(self, start: int, end: int) -> list[Statement]:
         """What the sentences that end within these offsets state."""
         own = [sentence for sentence in self._turn.sentences if sentence.own and start < sentence.end <= end]
-        for number, sentence in enumerate(own):
+        for sentence in own:
             tokens = tokenize(self._turn.content, sentence.start, sentence.end)
             if _takes_it_back(words_of(tokens)):
                 del self._kept[len(self._kept) - self._follows_kept() :]
-            elif number == 0 and (reply := self._reply(tokens, sentence)):
-                self._kept.append(reply)
-                self._read.append(reply.clause)
-            elif self._turn.role != "assistant" or _may_report(tokens):
-                for clause in clauses_of(tokens):
-                    self._consider(with_subject(clause), sentence)
-        return self._kept
+                continue
+            answered_to = self._consider_reply(tokens) if tokens and not self._read else 0
+            if self._turn.role != "assistant" or _may_report(tokens):
+                for clause in clauses_of([token for token in tokens if token.start >= answered_to]):
+                    self._consider(as_liking(with_subject(clause)), sentence)
+        return [statement for statement in self._kept if not self._is_spelled_out_later(statement)]
+
+    def _consider_reply(self, tokens: Tokens) -> int:
+        """The offset at which the reply ends, or 0 if these words make none."""
+        reply = replies.reply_in(tokens, self._setting)
+        if reply is None or references.loose_end(reply.clause) is not None:
+            return 0
+        judgement = _DONE if reply.reports_done else self._judge(reply.clause, None, AS_AN_ANSWER)
+        if judgement is None:
+            return 0
+        self._reply = Statement(reply.clause, judgement, (reply.support,))
+        self._kept.append(self._reply)
+        self._read.append(reply.clause)
+        return reply.clause.end
+
+    def _is_spelled_out_later(self, statement: Statement) -> bool:
+        """The "Yes" of "Yes, I have two dogs" adds nothing."""
+        if statement is not self._reply:
+            return False
+        said = statement.clause.words
+        if "not" not in said and any(later.clause.words[:2] == said[:2] for later in self._kept[1:2]):
+            return self._turn.content[statement.clause.start : statement.clause.end].lower() in answers.YES_OR_NO
+        topic = said[-1][:STEM]
+        return any(
+            word[:STEM] == topic for later in self._kept[1:] if not later.support for word in later.clause.words[1:]
+        )
 
     def _consider(self, spoken: Clause, sentence: Sentence) -> None:
         clause, support = self._resolved(spoken)
@@ -77,20 +104,24 @@ class TurnReader:
                 return
 
     def _bar(self, clause: Clause) -> float:
+        """Each sign that a miss would cost something lowers the setting's bar, except in pasted-looking text."""
         bar = self._setting.bar(clause)
-        if bar < EASED and not _CHANGE.isdisjoint(clause.words):
-            return bar * EASED  # a change or a rule that is missed leaves a stale one standing
-        detailed = any(token.is_name or token.word[-1].isdigit() for token in clause.tokens[1:])
-        return bar * EASED if detailed and self._kept and bar < EASED else bar
+        if self._setting.is_strict:
+            return bar
+        changes = not _CHANGE.isdisjoint(clause.words)  # a change that is missed leaves a stale fact standing
+        confiding = not self._setting.to_a_person and any(kept.judgement.worth >= SURE for kept in self._kept)
+        detailed = any(map(_is_detail, clause.tokens[1:]))
+        personal = not FIRST_PERSON.isdisjoint(clause.words)
+        return bar * EASED ** sum([changes and personal, confiding, detailed and (personal or confiding)])
 
     def _judge(self, clause: Clause, sentence: Sentence | None, bar: float) -> Judgement | None:
         if bar >= 1 or clause.asks or clause.supposes or not is_statement(clause.tokens, self._heads.words.rows):
             return None
         if sentence and self._vectors:
             share = (clause.end - clause.start) / (sentence.end - sentence.start)
-            judgement = self._heads.judge(clause.tokens, self._setting.talk, sentence.vector, share)
+            judgement = self._heads.judge(clause.tokens, self._turn.role, sentence.vector, share)
         else:
-            judgement = self._heads.judge(clause.tokens, self._setting.talk)
+            judgement = self._heads.judge(clause.tokens, self._turn.role)
         return judgement if judgement.worth >= bar else None
 
     def _keep(self, statement: Statement) -> None:
@@ -100,6 +131,8 @@ class TurnReader:
 
     def _resolved(self, clause: Clause) -> tuple[Clause, tuple[Citation, ...]]:
         """The clause with its "she" or "it" filled in, where that can be done."""
+        if completed := replies.with_its_topic(clause, self._setting):
+            return replace(clause, tokens=completed[0]), (completed[1],)
         if clause.asks or (loose := references.loose_end(clause)) is None:
             return clause, ()
         referent, support = self._referent(clause.tokens[loose])
@@ -112,23 +145,23 @@ class TurnReader:
             found = references.candidates(pointer, references.referents_in(clause))
             owned = [referent for referent in found if referent.tokens[0].word == "my"]
             salient = owned or clause.asks or any(kept.clause.end == clause.end for kept in self._kept[-2:])
+            cited = (citing(self._setting.index, self._turn, clause),)
             if found and (personal or (len(found) == 1 and salient)):
-                return found[0], ()
+                return found[0], cited
             if found:
-                return (owned[0] if len(owned) == 1 and not self._follows_kept() else None), ()
-        return (
-            (None, ())
-            if self._kept or pointer.word in ("that", "this", "those", "these")
-            else self._earlier_referent(pointer)
-        )
+                return (owned[0], cited) if len(owned) == 1 and not self._follows_kept() else (None, ())
+        if pointer.word in ("that", "this", "those", "these") or (self._kept and not personal):
+            return None, ()
+        return self._earlier_referent(pointer, CLAUSES_BACK if personal else 2)
 
-    def _earlier_referent(self, pointer: Token) -> tuple[Referent | None, tuple[Citation, ...]]:
-        for index, turn, clause in self._setting.said_before():
+    def _earlier_referent(self, pointer: Token, reach: int) -> tuple[Referent | None, tuple[Citation, ...]]:
+        for cited, turn, clause in islice(self._setting.said_before(), reach):
             found = references.candidates(pointer, references.referents_in(clause))
-            if len(found) != 1 or (turn.role == "assistant" and not clause.asks):
+            if len(found) > 1 or (turn.role == "assistant" and not clause.asks):
                 break
-            tokens = found[0].tokens if turn.speaker == self._turn.speaker else answers.turned(found[0].tokens)
-            return replace(found[0], tokens=tokens), (_citing(index, turn, clause),)
+            if found:
+                tokens = found[0].tokens if turn.speaker == self._turn.speaker else answers.turned(found[0].tokens)
+                return replace(found[0], tokens=tokens), (cited,)
         return None, ()
 
     def _follows_kept(self) -> bool:
@@ -148,27 +181,9 @@ class TurnReader:
             tokens = [*last.clause.tokens, *supplied(f", {joint}"), opening, *clause.tokens[1:]]
             self._kept[-1] = replace(last, clause=replace(last.clause, tokens=tokens, end=clause.end))
 
-    def _reply(self, tokens: Tokens, sentence: Sentence) -> Statement | None:
-        """The statement that a short first sentence makes together with a turn before it."""
-        if len(tokens) > answers.MAX_ANSWER + 4:
-            return None
-        done = answers.reports_done(tokens)
-        for index, turn, before in self._setting.said_before() if done or self._turn.role != "assistant" else ():
-            if done:
-                meant = answers.carried_out(with_subject(before))
-            elif turn.speaker == self._turn.speaker or index != self._setting.earlier[0][0]:
-                return None
-            else:
-                meant = answers.answered(before, tokens) if before.asks else answers.agreed(before, tokens)
-            clause = Clause(meant, sentence.start, sentence.end)
-            if meant and references.loose_end(clause) is None:
-                judgement = _DONE if done else self._judge(clause, None, AS_AN_ANSWER)
-                return Statement(clause, judgement, (_citing(index, turn, before),)) if judgement else None
-        return None
 
-
-def _citing(index: int, turn: Turn, clause: Clause) -> Citation:
-    return Citation(turn_index=index, quote=turn.content[clause.start : clause.end])
+def _is_detail(token: Token) -> bool:
+    return token.is_name or token.word in NUMBERS or token.word in _DATING or any(map(str.isdigit, token.word))
 
 
 def _takes_it_back(words: list[str]) -> bool:

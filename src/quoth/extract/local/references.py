@@ -57,6 +57,12 @@ def _points(words: list[str], index: int) -> bool:
     if word == "there":
         return bool(index) and not (after and after[0] in verbs.AUXILIARIES) and before not in ("out", "hi", "hey")
     if word in ("that", "this", "those", "these"):
+        if (
+            after == ["one"]
+            and words[index + 2 : index + 3]
+            and words[index + 2] not in FUNCTION_WORDS | verbs.AUXILIARIES
+        ):
+            return False  # "this one playlist"
         if not after or after[0] in PREPOSITIONS | {",", "too", "one", "anymore", "so", "and", "when", "again"}:
             return True
         return index == 0 and (verbs.is_finite(after[0]) or verbs.is_adverb(after[0]))

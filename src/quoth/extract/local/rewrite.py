@@ -23,7 +23,7 @@ from quoth.extract.local.tokens import Token, Tokens, render, supplied, tokenize
 _PRONOUNS = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves"}
 _PRONOUNS |= {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
 _OWNING = frozenset("my mine our ours your yours".split())
-_JOINT = frozenset("together both each met all married engaged separated split".split())
+_JOINT = frozenset("together both each met all".split())
 _PLURAL = {"am": "are", "was": "were"}
 _OBJECT_OPENERS = DETERMINERS | PREPOSITIONS | NUMBERS | frozenset("it them him me there home".split())
 _NUMBERED = frozenset("war part type phase level chapter volume henry elizabeth charles grade class".split())
@@ -45,7 +45,7 @@ class Voice:
     def retell(self, spoken: Tokens) -> Tokens:
         tokens = _speaker_first(spoken)
         words = words_of(tokens)
-        ambiguous = not {"they", "them", "their"}.isdisjoint(words)
+        ambiguous = "they" in words or "their" in words
         topic = None  # who "they" would be understood to be
         for index, word in enumerate(words):
             name = self._name_for(word, words)

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from quoth.extract.local.clauses import Clause, clauses_of
-from quoth.extract.local.heads import Talk
 from quoth.extract.local.lexicon import FIRST_PERSON
 from quoth.extract.local.rewrite import Voice
 from quoth.extract.local.tokens import tokenize
 from quoth.records import Surface
-from quoth.records.extraction import Turn
+from quoth.records.extraction import Citation, Turn
 from quoth.text.sentences import sentence_spans
 
 # The least worth at which a clause is kept: first one in which its speaker figures, then any other.
-TO_A_PERSON = (0.35, 0.7)  # what people tell an assistant is often only there to frame a request
+TO_A_PERSON = (0.35, 0.75)  # what people tell an assistant is often only there to frame a request
 TO_AN_ASSISTANT = (0.45, 0.55)
 IN_A_LONG_MESSAGE = (0.5, 0.8)
 IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed
@@ -29,13 +28,10 @@ TAIL = 400  # how much of an earlier turn is read for its question
 class Setting:
     """`earlier` holds the turns just before this one, the latest first, each with its index."""
 
-    def __init__(self, turn: Turn, earlier: Sequence[tuple[int, Turn]], surface: Surface) -> None:
-        self.turn, self.earlier = turn, earlier
+    def __init__(self, index: int, turn: Turn, earlier: Sequence[tuple[int, Turn]], surface: Surface) -> None:
+        self.index, self.turn, self.earlier = index, turn, earlier
         self._listener = next((before for _, before in earlier if before.speaker != turn.speaker), None)
         self.to_a_person = self._listener is not None and self._listener.role != "assistant"
-        self.talk: Talk = "to_person" if self.to_a_person else "to_assistant"
-        if turn.role == "assistant":
-            self.talk = "by_assistant"
         self._at_work = surface != "chat" or not self.to_a_person
 
     @property
@@ -46,6 +42,10 @@ class Setting:
         else:
             addressee = self._listener.speaker
         return Voice(speaker, addressee, f"{speaker}'s team" if self._at_work and not by_assistant else None)
+
+    @property
+    def is_strict(self) -> bool:
+        return self._bars in (IN_A_DOCUMENT, BY_AN_ASSISTANT)
 
     def bar(self, clause: Clause) -> float:
         return self._bars[FIRST_PERSON.isdisjoint(clause.words)]
@@ -64,10 +64,14 @@ class Setting:
             return TO_A_PERSON
         return IN_A_LONG_MESSAGE if length > LONG else TO_AN_ASSISTANT
 
-    def said_before(self) -> Iterator[tuple[int, Turn, Clause]]:
+    def said_before(self) -> Iterator[tuple[Citation, Turn, Clause]]:
         """The closing clauses of the turns before, the latest first."""
         for index, turn in self.earlier:
             offset = max(0, len(turn.content) - TAIL)
             for start, end in reversed(sentence_spans(turn.content[offset:])[-2:]):
                 for clause in reversed(clauses_of(tokenize(turn.content, offset + start, offset + end))):
-                    yield index, turn, clause
+                    yield citing(index, turn, clause), turn, clause
+
+
+def citing(index: int, turn: Turn, clause: Clause) -> Citation:
+    return Citation(turn_index=index, quote=turn.content[clause.start : clause.end])

@@ -13,11 +13,11 @@ _EMPTY = (
     | TIME_WORDS
     | TIME_UNITS
     | frozenset(
-        """be been being doing done get got getting go going went gone make made try trying tried want wanted need like
-        liked love loved enjoy enjoyed hate know knew think thought thinking feel see seen saw hear heard say said mean
-        hope keep thing things stuff one ones something anything nothing everything someone anyone good great fine ok okay
-        nice bad better well sure much more most little few kind sort idea chance same other others right able really
-        always never only even far enough care mind""".split()
+        """be been being doing done get got getting go going went gone make made try trying tried want wanted
+        need like liked love loved enjoy enjoyed hate know knew think thought thinking feel see seen saw hear
+        heard say said mean hope keep thing things stuff one ones something anything nothing everything
+        someone anyone good great fine ok okay nice bad better well sure much more most little few kind sort
+        idea chance same other others right able really always never only even far enough care mind""".split()
     )
 )
 
@@ -27,7 +27,7 @@ def is_statement(tokens: Tokens, english: Container[str]) -> bool:
     if len(words) < 2 or BLANK in words or any(token.text.startswith("REDACTED") for token in tokens):
         return False
     if all(
-        token.word in _EMPTY and not (index and token.is_name) or not token.is_word
+        (token.word in _EMPTY and not (index and token.is_name)) or not token.is_word
         for index, token in enumerate(tokens)
     ):
         return False

@@ -1,4 +1,4 @@
-"""Words with their places in a message. Contractions and casual spellings are written out, so later steps see one form."""
+"""Words with their places in a message. Contractions and casual spellings are written out."""
 
 import re
 from collections.abc import Sequence
@@ -89,7 +89,18 @@ def _written_out(written: str, word: str, following: list[str], index: int) -> l
     if not stem or ending not in _ENDINGS:
         return [written]
     head = "I" if stem == "i" else written[: len(stem)]
-    if ending == "s" and after in ("been", "got", "had", "become", "gotten", "taken", "given", "helped", "made"):
+    if ending == "s" and after in (
+        "been",
+        "got",
+        "had",
+        "become",
+        "gotten",
+        "taken",
+        "given",
+        "helped",
+        "made",
+        "improved",
+    ):
         return [head, "has"]
     if ending == "s" and stem not in _TAKES_IS and after not in ("a", "an", "the", "called", "in", "at", "from", "my"):
         return [written.replace("’", "'")]

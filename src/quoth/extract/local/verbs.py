@@ -23,26 +23,27 @@ _PASTS = frozenset(form for _, *forms in _IRREGULAR for form in forms) | {"were"
 
 # Verbs that are seldom nouns, and so can be taken for verbs wherever they stand.
 PLAIN = frozenset(
-    """accept add admire adopt adore agree allow apply appreciate arrive ask attend avoid bake become begin believe belong
-    bring build buy carry celebrate choose collect come compete configure consider contain continue create decide delete
-    deliver depend describe despise detest develop die discuss dislike donate earn eat enjoy expect explain explore feel
-    find finish follow forget generate get give go grow hate hear identify improve include install intend invest invite
-    join keep knit know learn listen live loathe lose maintain make manage marry meditate meet migrate need notify
-    operate organise organize owe own perform prefer prepare provide publish put quit read receive recommend relax rely
-    remember remind remove renew repair replace require reside retire rewrite say see seem sell send serve sew sing sit
-    speak spend submit suffer suggest take teach tell tend think try understand use want wear weigh write""".split()
+    """accept add admire adopt adore agree allow apply appreciate arrive ask attend avoid bake become begin
+    believe belong bring build buy carry celebrate choose collect come compete configure consider contain
+    continue create decide delete deliver depend describe despise detest develop die discuss dislike donate
+    earn eat enjoy expect explain explore feel find finish follow forget generate get give go grow hate hear
+    identify improve include install intend invest invite join keep knit know learn listen live loathe lose
+    maintain make manage marry meditate meet migrate need notify operate organise organize owe own perform
+    prefer prepare provide publish put quit read receive recommend relax rely remember remind remove renew
+    repair replace require reside retire rewrite say see seem sell send serve sew sing sit speak spend submit
+    suffer suggest take teach tell tend think try understand use want wear weigh write""".split()
 )
 BASES = (
     PLAIN
     | frozenset(PAST_OF)
     | frozenset(
-        """act answer book call cancel care chair change check clean climb close coach code commit commute cook cover cycle
-        dance date deploy design draft dream drop edit email end exercise fail file fish fix focus handle head help hike
-        hope host hunt jog lift like look love mail major merge miss move open order paint park pass pick plan plant play
-        post practice practise print push raise refactor release rent reply report restart return review sail save
-        schedule share shift ship shop sign skate ski smoke sound start stay stop store struggle study support surf
-        switch talk test text track train travel turn tutor update upgrade upload visit volunteer vote wait walk wash
-        watch wish wonder work worry""".split()
+        """act answer book call cancel care chair change check clean climb close coach code commit commute
+        cook cover cycle dance date deploy design draft dream drop edit email end exercise fail file fish fix
+        focus handle head help hike hope host hunt jog lift like look love mail major merge miss move open
+        order paint park pass pick plan plant play post practice practise print push raise refactor release
+        rent reply report restart return review sail save schedule share shift ship shop sign skate ski smoke
+        sound start stay stop store struggle study support surf switch talk test text track train travel turn
+        tutor update upgrade upload visit volunteer vote wait walk wash watch wish wonder work worry""".split()
     )
 )
 # "I want to travel and love dogs": these continue the main verb even after an infinitive.
@@ -51,8 +52,8 @@ MODALS = frozenset("will would can could shall should may might must".split())
 AUXILIARIES = MODALS | frozenset("am is are was were have has had do does did".split())
 
 _ADVERBS = frozenset(
-    """also just still never always often sometimes seldom now already even ever only not once almost rather too very
-    first then since long quite kind sort do much either both all today no longer further sure so""".split()
+    """also just still never always often sometimes seldom now already even ever only not once almost rather
+    too very first then since long quite kind sort do much either both all today no longer further sure so""".split()
 ) - {"do", "kind", "sort"}
 _NOT_ADVERBS = frozenset(
     "apply reply rely fly supply comply multiply rally bully tally imply family italy july emily kelly lily sally".split()

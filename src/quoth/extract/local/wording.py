@@ -8,17 +8,44 @@ from quoth.extract.local.lexicon import ARTICLES, FUNCTION_WORDS, NUMBERS
 from quoth.extract.local.tokens import Tokens, supplied, words_of
 
 _STRESS = frozenset(
-    """actually definitely absolutely totally honestly basically literally personally really certainly truly obviously
-    unfortunately luckily thankfully especially particularly""".split()
+    """actually definitely absolutely totally honestly basically literally personally really certainly truly
+    obviously unfortunately luckily thankfully especially particularly currently finally""".split()
 )
 _DEGREE = frozenset("pretty quite super so very".split())
 _COPULAS = frozenset("am is are was were been get".split())
 _COMMENTS = (["so", "i"], ["so", "that"], ["so", "it"], [",", "which"], [",", "although"], ["even", "if"], [",", "so"])
+_PADDING = {
+    tuple(spoken.split()): plain
+    for spoken, plain in {
+        "am a bit of": "am",
+        "am a little bit": "am",
+        "am a bit": "am",
+        "am kind of": "am",
+        "am sort of": "am",
+        "a little bit of": "a bit of",
+        "to be honest": "",
+        "at the moment": "",
+        "have always loved": "love",
+        "have always liked": "like",
+        "have always enjoyed": "enjoy",
+        "have always wanted": "want",
+        "always love": "love",
+        "always like": "like",
+        "always enjoy": "enjoy",
+        "can not stand": "hate",
+        ", you know ,": "",
+        ", like ,": "",
+        "and stuff": "",
+    }.items()
+}
 _PLAINLY = {
     tuple(spoken.split()): plain
     for plain, wordings in {
-        "I like": "i am a fan of|i am a big fan of|i am a huge fan of|i am into|i am fond of|i am partial to|i am keen on",
-        "I do not like": "i am not a fan of|i am not a big fan of|i am not a huge fan of|i am not much of a fan of|i am not into",
+        "I like": "i am a fan of|i am a big fan of|i am a huge fan of|i am into|i am fond of|i am partial to"
+        "|i am keen on",
+        "I want to": "i would love to|i would like to|i am looking to|i am wanting to|i have been wanting to",
+        "I do not like": "i am not a fan of|i am not a big fan of|i am not a huge fan of|i am not much of a fan of"
+        "|i am not into",
     }.items()
     for spoken in wordings.split("|")
 }
@@ -28,7 +55,7 @@ def worded(clause: Clause, attribute: str) -> Tokens:
     """The doubt that a clause was said with stays in it."""
     words = ["", *clause.words, ""]
     tokens = [token for index, token in enumerate(clause.tokens) if not _only_stresses(*words[index : index + 3])]
-    tokens = _plainly(_without_comment(tokens or clause.tokens), attribute)
+    tokens = _plainly(_without_comment(_without_padding(tokens or clause.tokens)), attribute)
     if not clause.hedged:
         return tokens
     if words[2] == "will":
@@ -39,6 +66,16 @@ def worded(clause: Clause, attribute: str) -> Tokens:
 def _only_stresses(before: str, word: str, after: str) -> bool:
     if word == "got":
         return before == "have" and after not in ("into", "married", "back", "better")
+    if word == "some":
+        return (
+            after not in FUNCTION_WORDS
+            and after not in ("", "time", "day", "days", "point", "more", "people")
+            and before not in ("", "not")
+        )
+    if word in ("already", "ever", "still"):
+        return before in ("i", "have", "am", "not") and after != ""
+    if word == "right":
+        return after == "now"
     if word in _DEGREE:
         return before in _COPULAS and after not in FUNCTION_WORDS and after not in ("", "much", "many")
     if word in ("just", "even"):  # with a past verb, "just" tells the time
@@ -48,6 +85,15 @@ def _only_stresses(before: str, word: str, after: str) -> bool:
     return (word in _STRESS and before not in ("a", "an", ",")) or (word == "guys" and before == "you")
 
 
+def _without_padding(tokens: Tokens) -> Tokens:
+    words = words_of(tokens)
+    for padding, in_its_place in _PADDING.items():
+        for index in range(1, len(words) - len(padding) + 1):
+            if words[index] == padding[0] and tuple(words[index : index + len(padding)]) == padding:
+                return [*tokens[:index], *supplied(in_its_place), *tokens[index + len(padding) :]]
+    return tokens
+
+
 def _without_comment(tokens: Tokens) -> Tokens:
     """Drops a closing "which is nice" or "so I can relax", unless it names or counts something."""
     words = words_of(tokens)
@@ -55,10 +101,11 @@ def _without_comment(tokens: Tokens) -> Tokens:
         if words[index : index + 2] in _COMMENTS:
             tail = tokens[index + 2 :]
             telling = any(t.is_name or t.word in NUMBERS or any(map(str.isdigit, t.word)) for t in tail)
-            defining = words[index + 1] == "which" and not ARTICLES.isdisjoint(words[index + 3 : index + 4])
-            if not (telling or defining or "," in words[index + 2 :]) and any(map(verbs.is_finite, words[:index])) | (
-                "i" in words[:index]
-            ):
+            defining = words[index + 1] == "which" and not ARTICLES.union(["i", "we"]).isdisjoint(
+                words[index + 2 : index + 4]
+            )
+            has_verb = "i" in words[:index] or any(map(verbs.is_finite, words[:index]))
+            if has_verb and not (telling or defining or "," in words[index + 2 :]):
                 return tokens[:index]
     return tokens
 

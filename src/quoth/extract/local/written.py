@@ -18,7 +18,7 @@ def described(turn: Turn, heads: Heads) -> Candidate:
     if not written:
         return Candidate(turn_index=0, quote=turn.content, content=turn.content, key="other")
     owner, tokens = _as_spoken(written)
-    judgement = heads.judge(tokens, "to_assistant")
+    judgement = heads.judge(tokens, "user")
     subject, predicate = subject_of(tokens, owner or turn.speaker, judgement.attribute)
     key, value = key_and_value(tokens[predicate:] or tokens, judgement.attribute)
     return Candidate(
