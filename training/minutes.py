@@ -98,12 +98,9 @@ def fit_acts(lines: list[Line], acts: np.ndarray, centre: np.ndarray) -> LinearH
 
 
 def fit_salience(meetings: list[Meeting], centre: np.ndarray) -> LinearHead:
-    """A score for each part, and two more, for actions and decisions, from the words alone."""
     rows = sparse.vstack([matrix(features_of(meeting.lines, centre))[meeting.leads] for meeting in meetings])
     labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
-    words_only = rows @ sparse.diags((np.arange(rows.shape[1]) < BUCKETS).astype(float))
     models = [LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T]
-    models += [LogisticRegression(C=8, max_iter=300).fit(words_only, column) for column in labels.T[:2]]
     return as_head(models)
 
 
@@ -118,7 +115,7 @@ def unseen_rows(meetings: list[Meeting], centre: np.ndarray) -> list[np.ndarray]
         head = fit_salience([meetings[at] for at in seen], centre)
         for at in unseen:
             features = features_of(meetings[at].lines, centre)
-            rows[at] = salience.in_context(meetings[at].moves, head.scores(features), features.vectors)
+            rows[at] = salience.in_context(meetings[at].moves, head.scores(features))
     return [rows[at] for at in range(len(meetings))]
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from quoth.encoder.vectors import unit
 from quoth.extract.minutes.forms import Act
 from quoth.extract.minutes.lines import Line
 from quoth.extract.minutes.model import Features, Floats, Model
@@ -29,7 +28,7 @@ class Choosing(NamedTuple):
     reach: int  # how many lines away support may lie
 
 
-CHOOSING = {TASK: Choosing(0.3, 0.08, 12), DECISION: Choosing(0.26, 0.05, 8)}
+CHOOSING = {TASK: Choosing(0.28, 0.08, 4), DECISION: Choosing(0.26, 0.07, 25)}
 
 
 class Highlight(NamedTuple):
@@ -45,7 +44,7 @@ def is_loose_speech(moves: Sequence[Move]) -> bool:
 
 
 def chances_of(moves: Sequence[Move], features: Features, model: Model) -> Floats:
-    rows = in_context(moves, model.salience.scores(features), features.vectors)
+    rows = in_context(moves, model.salience.scores(features))
     return np.asarray(model.salience_in_context.chances(rows) * can_lead(moves)[:, None], dtype=np.float32)
 
 
@@ -56,12 +55,12 @@ def can_lead(moves: Sequence[Move]) -> Floats:
     )
 
 
-def in_context(moves: Sequence[Move], scores: Floats, vectors: Floats) -> Floats:
+def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
     """Each line's own scores, beside those of the lines around it, its place in the meeting and its form."""
     count, leads = len(moves), can_lead(moves)
     chances = leads[:, None] / (1 + np.exp(-scores))
     assents = np.array([[move.assents, move.dissents] for move in moves], dtype=np.float32)
-    signals = np.hstack([np.sqrt(chances[:, :3]), assents, leads[:, None]])
+    signals = np.hstack([np.sqrt(chances), assents, leads[:, None]])
     around = [total / reach for reach in REACHES for total in _totals_around(signals, reach)]
     at = np.arange(count)
     place = [
@@ -72,9 +71,7 @@ def in_context(moves: Sequence[Move], scores: Floats, vectors: Floats) -> Floats
         at * 0 + np.log(count),
     ]
     ranks = np.log1p((-scores + 100 * (1 - leads[:, None])).argsort(axis=0, kind="stable").argsort(axis=0))
-    return np.hstack(
-        [scores, ranks, *around, np.array(place).T, _likenesses(vectors * leads[:, None], chances), _forms(moves)]
-    ).astype(np.float32)
+    return np.hstack([scores, ranks, *around, np.array(place).T, _forms(moves)]).astype(np.float32)
 
 
 def _totals_around(rows: Floats, reach: int) -> tuple[Floats, Floats]:
@@ -82,19 +79,6 @@ def _totals_around(rows: Floats, reach: int) -> tuple[Floats, Floats]:
     running, at = np.vstack([np.zeros_like(rows[:1]), rows.cumsum(axis=0)]), np.arange(len(rows))
     after = running[np.minimum(at + reach + 1, len(rows))] - running[at + 1]
     return running[at] - running[np.maximum(at - reach, 0)], after
-
-
-def _likenesses(vectors: Floats, chances: Floats) -> Floats:
-    """How like the talk around it each line is, and how like the meeting's likely tasks and decisions."""
-    used = vectors.any(axis=1, keepdims=True)
-    vectors = unit((vectors - vectors.sum(axis=0) / max(used.sum(), 1)) * used)
-    columns = [
-        (total * vectors).sum(axis=1) / reach**0.5 for reach in (6, 40) for total in _totals_around(vectors, reach)
-    ]
-    for chance in chances[:, TASK], chances[:, DECISION]:
-        total = chance.sum() + 1e-6
-        columns += [vectors @ (chance @ vectors) / total, np.full_like(chance, np.log(total)), chance.cumsum() / total]
-    return np.array(columns, dtype=np.float32).T
 
 
 def _forms(moves: Sequence[Move]) -> Floats:
