@@ -26,7 +26,7 @@ class Table:
         used, needed = len(self.rows), len(self.rows) + len(rows)
         if needed > len(self._buffer):
             # Pages that are never written cost no memory, so room to spare is free.
-            self._buffer = np.empty((2 * needed, *rows.shape[1:]), self._buffer.dtype)
+            self._buffer = np.empty((4 * needed, *rows.shape[1:]), self._buffer.dtype)
             if used:
                 self._buffer[:used] = self.rows
         self._buffer[used:needed] = rows

@@ -56,7 +56,7 @@ class Field:
         self.stating = np.bincount(self.slot_of_text, self.texts["memory"] != NONE, len(self)) > 0
         self.coherence = 0.0  # how much closer a turn is to the one before it than to any other
         if len(rows):
-            self._centre(unit(view.vectors[rows].astype(np.float32)))
+            self._centre(unit(view.vectors.take(rows, axis=0).astype(np.float32)))
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -120,7 +120,7 @@ class Field:
 
     def _gather(self, table: Array, positions: Array) -> tuple[Array, Array, Array]:
         """The table's rows that belong to these turns, by slot: their numbers, their records and their slots."""
-        slots = self.slot_of[positions]
+        slots = self.slot_of.take(positions)
         rows = np.flatnonzero(slots != NONE)
         rows = rows[np.lexsort((table["end"][rows], table["start"][rows], slots[rows]))]
         return rows, table[rows], slots[rows].astype(np.intp)

@@ -91,6 +91,11 @@ class Hearing:
             )
         return self._turns[no]
 
+    def stating(self, conn: Connection, no: int, memory_id: str) -> HeardTurn | None:
+        """A turn with nothing but its statements of one memory."""
+        message = self.shelf.message(conn, no)
+        return self._hear(conn, message, [memory_id], []) if message else None
+
     def _hear(
         self, conn: Connection, message: StoredMessage, memory_ids: list[str | None], passages: list[tuple[bool, Span]]
     ) -> HeardTurn:

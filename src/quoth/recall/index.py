@@ -21,6 +21,7 @@ from quoth.storage.spaces import SpaceRow
 
 NONE = -1
 UNREAD = 255
+SPAN_BYTES = 12
 QUESTION_MARKS = frozenset("?？؟")
 DEAD_TURNS_TOLERATED = 1000
 BYTES_BESIDE_A_TURN = 1000
@@ -111,12 +112,12 @@ class SpaceIndex:
     def _add_sentences(
         self, texts: Array, contents: Sequence[str], spans: Sequence[bytes | None], vectors: Sequence[bytes]
     ) -> None:
-        counts = [len(blob) // 12 if blob else 0 for blob in spans]
-        kept = [at for at, count in enumerate(counts) if self._fits(vectors[at], count)]
-        owners = np.repeat(kept, [counts[at] for at in kept]).astype(np.intp)
-        starts, ends, _ = np.frombuffer(b"".join(spans[at] or b"" for at in kept), "<u4").reshape(-1, 3).T
-        last_marks = (contents[at][end - 1 : end] for at, end in zip(owners.tolist(), ends.tolist(), strict=True))
-        asks = [mark in QUESTION_MARKS for mark in last_marks]
+        kept = [at for at, blob in enumerate(spans) if blob and self._fits(vectors[at], len(blob) // SPAN_BYTES)]
+        blobs = [spans[at] or b"" for at in kept]
+        owners = np.repeat(np.array(kept, np.intp), np.array(list(map(len, blobs)), np.intp) // SPAN_BYTES)
+        starts, ends, _ = np.frombuffer(b"".join(blobs), "<u4").reshape(-1, 3).T
+        pairs = zip(owners.tolist(), ends.tolist(), strict=True)
+        asks = [contents[at][end - 1 : end] in QUESTION_MARKS for at, end in pairs]
         self.passages.append(len(owners), text=texts[owners], start=starts, end=ends, asks=asks)
         self._add_vectors([vectors[at] for at in kept])
 
@@ -149,14 +150,14 @@ class SpaceIndex:
         self._add_vectors([vectors[at] for at in kept])
 
     def _add_texts(self, terms: Sequence[bytes], **columns: object) -> Array:
-        lengths = np.array([len(blob) for blob in terms]) // 4
+        lengths = np.array(list(map(len, terms))) // 4
         texts = self.texts.append(len(terms), length=lengths, **columns)
         self.postings = self.postings.plus(texts, terms, lengths)
         return texts
 
     def _fits(self, packed: bytes | None, count: int) -> bool:
         """The first vectors set the width. Any of another encoder's width leave their text to its keywords."""
-        if not packed or not count:
+        if not packed:
             return False
         self.dimensions = self.dimensions or len(packed) // count
         return len(packed) == count * self.dimensions
@@ -171,4 +172,5 @@ class SpaceIndex:
 def signs_of(vectors: Array) -> Array:
     """A bit for each dimension. Vectors that point the same way differ in few of them."""
     bits = np.packbits(vectors > 0, axis=1)
-    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
+    spare = -bits.shape[1] % 8
+    return (np.pad(bits, ((0, 0), (0, spare))) if spare else bits).view(np.uint64)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 from sqlalchemy import Connection
 
-from quoth.recall.field import Field
 from quoth.recall.floor import COMPANION
 from quoth.recall.hearing import HeardTurn, Hearing
 from quoth.recall.index import NONE
@@ -14,7 +12,8 @@ from quoth.recall.matching import Match, Matcher, best_match, excerpt
 from quoth.recall.ranking import Ranking
 from quoth.records import Memory
 
-READ_AHEAD = 32
+SPARE = 6  # findings beyond those asked for, since standing can change the order
+READ_AHEAD = 3  # times as many are fetched where the whole view will soon be on the shelf
 # In the units of the ranker's scores, where a tenth of a cosine is worth about 0.5.
 IMPORTANCE = 0.25
 OUTDATED = 0.3
@@ -46,7 +45,7 @@ class Reader:
         """At least the `limit` best, where there are so many, with no message or memory twice."""
         found: list[Finding] = []
         taken: set[int | str] = set()
-        for slot, score in self._stocked():
+        for slot, score in self._stocked(limit + SPARE):
             if len(found) >= limit and score + IMPORTANCE / 3 <= sorted([one.score for one in found])[-limit]:
                 break
             finding = None if self._field.nos[slot] in taken else self._read(slot, score)
@@ -55,19 +54,20 @@ class Reader:
                 if taken.isdisjoint(keys):
                     taken.update(keys)
                     found.append(one)
-            if len(found) >= 2 * limit + READ_AHEAD:
+            if len(found) >= limit + SPARE:
                 break
         return found
 
     def shown(self, memory_id: str) -> Memory | None:
         return self._hearing.shown(self._conn, memory_id)
 
-    def _stocked(self) -> Iterator[tuple[int, float]]:
+    def _stocked(self, batch: int) -> Iterator[tuple[int, float]]:
         """The slots with their scores. One that is not on the shelf is fetched with those likely to be next."""
         field, shelf, slots = self._field, self._hearing.shelf, self._ranking.order()
+        batch *= READ_AHEAD if len(field) == len(field.view) else 1
         for at, slot in enumerate(slots):
             if not shelf.holds(field.nos[slot]):
-                ahead = slots[at : 2 * at + READ_AHEAD]
+                ahead = slots[at : 2 * at + batch]
                 ids = [memory_id for later in ahead for memory_id in field.memory_ids(later) if memory_id]
                 shelf.stock(self._conn, [field.nos[later] for later in ahead], ids)
             yield slot, self._ranking.scores.item(slot)
@@ -107,14 +107,13 @@ class Reader:
         if not current or not positions or (successor := self._statement_of(current.id, positions[-1])) is None:
             return [finding]
         slot = self._field.slot_of[positions[-1]]
-        leads = successor.turn is finding.turn or (slot != NONE and self._ranking.support[slot] >= COMPANION)
+        leads = successor.turn.message.no == finding.turn.message.no or (
+            slot != NONE and self._ranking.support[slot] >= COMPANION
+        )
         successor.score = earned if leads else finding.score - JUST_BELOW
         return [successor, finding]
 
     def _statement_of(self, memory_id: str, position: int) -> Finding | None:
-        field, slot = self._field, int(self._field.slot_of[position])
-        if slot == NONE:
-            field, slot = Field(field.view, np.array([position])), 0
-        turn = self._hearing.turn(self._conn, field, slot)
-        said = self._matcher.matches([one for one in turn.statements if one.memory_id == memory_id] if turn else [], [])
-        return self._judged(Finding(0.0, self, turn, said[0], [], said[:1])) if turn and said else None
+        turn = self._hearing.stating(self._conn, self._field.view.turns["no"].item(position), memory_id)
+        said = self._matcher.matches(turn.statements[:1], []) if turn else []
+        return self._judged(Finding(0.0, self, turn, said[0], [], said)) if turn and said else None

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from quoth.encoder.vectors import unit
 from quoth.recall.arrays import Array
 from quoth.recall.field import REACH
 from quoth.recall.index import NONE, signs_of
@@ -13,6 +12,9 @@ from quoth.recall.view import View
 
 SEEDS = 100
 PASSAGES_FOR_A_SEED = 15
+BLOCK = 8192  # passages; so many stay in the processor's cache
+SAMPLE_STEP = 11
+FAR = 30_000  # more than any encoder has dimensions
 KEYWORD_WEIGHT, SPEAKER_WEIGHT, DATE_WEIGHT, ATTRIBUTE_WEIGHT = 0.7, 0.2, 0.3, 0.3  # beside the cosine's 1
 
 
@@ -28,7 +30,7 @@ def shortlist(view: View, question: Question, keywords: Keywords, vector: Array 
         shares = attribute_shares(view, view.texts, question) * (view.position_of_text != NONE)
         rough[view.position_of_text[shares > 0]] += ATTRIBUTE_WEIGHT * shares.max()
     for speakers in question.speakers[:1]:
-        rough += SPEAKER_WEIGHT * np.isin(view.turns["speaker"], speakers)
+        rough += SPEAKER_WEIGHT * np.any([view.turns["speaker"] == code for code in speakers], axis=0)
     if vector is not None and view.passage_count and len(vector) == view.vectors.shape[1]:
         rough += _cosines(view, vector, count * PASSAGES_FOR_A_SEED, _highest(rough, 3 * count))
     around = _highest(rough, count)[:, None] + np.arange(-REACH + 1, REACH)
@@ -37,29 +39,37 @@ def shortlist(view: View, question: Question, keywords: Keywords, vector: Array 
 
 def _cosines(view: View, vector: Array, count: int, promising: Array) -> Array:
     """Each turn's best cosine, for the promising turns and those whose sign bits are nearest the question's."""
-    differing = np.zeros(len(view.signs), np.uint16)
-    for start in range(0, len(differing), 16_384):  # in blocks that stay in the processor's cache
-        block = differing[start : start + 16_384]
-        for column, bits in zip(view.signs[start : start + 16_384].T, signs_of(vector[None])[0], strict=True):
-            block += np.bitwise_count(column ^ bits)
-    heard = np.flatnonzero(view.position_of_passage != NONE)
     is_promising = np.zeros(len(view) + 1, np.bool_)
     is_promising[promising] = True
-    chosen = is_promising[view.position_of_passage]
-    chosen[heard[_highest(-differing[heard].astype(np.int16), count)]] = True
+    chosen = is_promising.take(view.position_of_passage)
+    chosen[_nearest(view, vector, count)] = True
     rows = np.flatnonzero(chosen)
-    best = np.zeros(len(view), np.float32)
-    np.maximum.at(best, view.position_of_passage[rows], unit(view.vectors[rows].astype(np.float32)) @ vector)
+    positions, best = view.position_of_passage[rows], np.zeros(len(view), np.float32)
+    vectors = view.vectors.take(rows, axis=0).astype(np.float32)
+    np.maximum.at(best, positions, vectors @ vector / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1))
     # A turn that is not yet encoded competes on its keywords, as if it were as close as the typical candidate.
-    unencoded = promising[best[promising] == 0]
-    best[unencoded] = np.median(best[view.position_of_passage[rows]])
+    best[promising[best[promising] == 0]] = np.median(best[positions])
     return best
 
 
+def _nearest(view: View, vector: Array, count: int) -> Array:
+    """The audible passages that differ from the vector in the fewest signs."""
+    differing = np.where(view.position_of_passage == NONE, np.uint16(FAR), np.uint16(0))
+    wanted = signs_of(vector[None])[0]
+    for start in range(0, len(differing), BLOCK):
+        block = differing[start : start + BLOCK]
+        for column, bits in zip(view.signs[start : start + BLOCK].T, wanted, strict=True):
+            block += np.bitwise_count(column ^ bits)
+    cut = np.cumsum(np.bincount(differing)).searchsorted(min(count, view.passage_count))
+    rows = np.flatnonzero(differing <= cut)
+    return rows.take(np.lexsort((-view.position_of_passage[rows], differing[rows]))[:count])
+
+
 def _highest(values: Array, count: int) -> Array:
-    """Where the highest values are. Among equals, the later ones win."""
-    if len(values) <= count:
-        return np.arange(len(values))
-    cut = np.partition(values, -count)[-count]
-    above, level = np.flatnonzero(values > cut), np.flatnonzero(values == cut)
-    return np.concatenate([above, level[len(level) - (count - len(above)) :]])
+    """Where the highest values are. Among equals the later ones win."""
+    sample = np.sort(values[::SAMPLE_STEP])
+    # A sample's cut is never above the true one, and finding it is much cheaper.
+    cut = sample[-count] if len(sample) >= count else values.min()
+    above = np.flatnonzero(values > cut)
+    rows = np.concatenate([np.flatnonzero(values == cut)[-count:], above])
+    return rows.take(np.argsort(values[rows], kind="stable")[-count:])

@@ -106,12 +106,13 @@ def attribute_shares(view: View, texts: Array, question: Question) -> Array:
 
 def closeness_in_time(turns: Array, periods: list[Period]) -> Array:
     """1 for a turn said within a period, and less the further from it."""
-    closeness = np.zeros(len(turns))
+    days, of_turn = _distinct_days(turns["day"])
+    closeness = np.zeros(len(days))
     for period in periods:
-        late = _days_outside(turns["day"], period)
+        late = _days_outside(days, period)
         fading = np.exp(-np.abs(late) / np.where(late < 0, DAYS_TOLD_BEFORE, DAYS_TOLD_AFTER))
         closeness = np.maximum(closeness, np.where(late < 0, fading / 2, fading))
-    return np.asarray(closeness * turns["dated"])
+    return np.asarray(closeness[of_turn] * turns["dated"])
 
 
 def occurring_in(texts: Array, periods: list[Period]) -> Array:
@@ -119,6 +120,12 @@ def occurring_in(texts: Array, periods: list[Period]) -> Array:
     dated = np.flatnonzero(~np.isnan(texts["occurred_on"]))
     days = texts["occurred_on"][dated].astype(np.int64)
     return np.asarray(dated[np.any([_days_outside(days, period) == 0 for period in periods], axis=0)])
+
+
+def _distinct_days(days: Array) -> tuple[Array, Array]:
+    """A calendar that holds these days, and where each is in it. A large space has far fewer days than turns."""
+    first, last = int(days.min()), int(days.max())
+    return (np.arange(first, last + 1), days - first) if last - first < len(days) else (days, np.arange(len(days)))
 
 
 def _days_outside(days: Array, period: Period) -> Array:

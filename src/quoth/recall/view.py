@@ -35,6 +35,7 @@ class View:
         self.index = index
         self.texts, self.passages = index.texts.rows, index.passages.rows
         self.vectors, self.signs, self.postings = index.vectors.rows, index.signs.rows, index.postings
+        self._memory_of_text = self.texts["memory"].copy()
         turn_of_text = self.texts["turn"].astype(np.intp)
         audible = _admitted(gate, self.texts) & _wanted(index, query, turn_of_text)
         self.rows = _in_order(index.turns.rows, turn_of_text[audible])
@@ -42,8 +43,8 @@ class View:
         position_of_turn = np.full(len(index.turns), NONE, np.int32)
         position_of_turn[self.rows] = np.arange(len(self.rows))
         self.position_of_text = np.where(audible, position_of_turn[turn_of_text], NONE)
-        self.position_of_passage = self.position_of_text[self.passages["text"]]
-        self.weight_of_text = np.where(self.texts["memory"] == NONE, 1.0, STATEMENT_WEIGHT)
+        self.position_of_passage = self.position_of_text.take(self.passages["text"])
+        self.weight_of_text = np.where(self._memory_of_text == NONE, 1.0, STATEMENT_WEIGHT)
         lengths = (self.texts["length"] * self.weight_of_text)[audible]
         self.lengths = np.bincount(self.position_of_text[audible], lengths, len(self))
         self.mean_length = max(float(self.lengths.sum()) / max(len(self), 1), 1.0)
@@ -78,7 +79,7 @@ class View:
 
     def positions_stating(self, memory_id: str) -> Array:
         code = self.index.memories.find(memory_id)
-        positions = self.position_of_text[self.texts["memory"] == code]
+        positions = self.position_of_text[np.flatnonzero(self._memory_of_text == code)]
         return np.sort(positions[positions != NONE])
 
 
