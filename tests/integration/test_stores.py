@@ -14,7 +14,6 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from kit import Chat
-from sqlalchemy import event
 
 import quoth
 from quoth.storage import versions
@@ -117,27 +116,16 @@ assert space.add("I play darts.").added == 1 and space.recall("darts")
 
 def test_the_queries_of_one_add_use_narrow_indexes(sqlite_store):
     """A plan that reads a whole table, or all of a space's rows in one, would make `add` slower as a space grows."""
-    chat, engine, seen = Chat(sqlite_store.space()), sqlite_store._runtime.db.engine, {}
+    chat, seen = Chat(sqlite_store.space()), set()
     chat.say("I live in Leeds. My brother Anselm has asthma.")
-    event.listen(
-        engine,
-        "before_cursor_execute",
-        lambda _, __, sql, values, ___, many: seen.update(
-            {sql: values[0] if many and isinstance(values, list) else values}
-        ),
-    )
+    with sqlite_store._runtime.db.engine.connect() as conn:
+        driver = conn.connection.driver_connection
+    driver.set_trace_callback(seen.add)
     chat.say("I live in Graz now. Keep this between us: Anselm is a pilot.", on="2025-06-01")
-    with engine.connect() as conn:
-        queries = {sql: values for sql, values in seen.items() if sql.startswith(("SELECT", "UPDATE", "DELETE"))}
-        steps = {
-            row[3]
-            for sql, values in queries.items()
-            for row in conn.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
-        }
+    queries = [sql for sql in seen if sql.startswith(("SELECT", "UPDATE", "DELETE"))]
+    steps = {row[3] for sql in queries for row in driver.execute(f"EXPLAIN QUERY PLAN {sql}")}
     wide = [step for step in steps if step.startswith("SCAN") or step.endswith("(space_id=?)")]
-    assert (
-        len(queries) > 20 and [step for step in wide if "private_messages" not in step and "CONSTANT" not in step] == []
-    )
+    assert len(queries) > 20 and [s for s in wide if "private_messages" not in s and "CONSTANT" not in s] == []
 
 
 def lived_in(store):

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from quoth.records.extraction import BriefItem, Claim
 from quoth.records.stored import Dossier, Order, Passage, Retirement, Statement, StoredMessage
 from quoth.records.times import moment_at
 from quoth.storage import messages
-from quoth.storage.queries import among, in_space, rows_for
+from quoth.storage.queries import among, in_space, rows_for, run
 from quoth.storage.schema.memory import citations, memories, retirements, statements
 
 _HEAD = select(
@@ -71,7 +71,7 @@ def _add_statements(conn: Connection, space_id: int, found: dict[str, Dossier]) 
         by_id[row.statement_id].support.append(Passage(sources[row.message_no], row.start, row.end))
 
 
-def _statement(row: Row[Any], message: StoredMessage) -> Statement:
+def _statement(row: Any, message: StoredMessage) -> Statement:
     # Unpacked by position, since this runs for every memory that a new statement is compared with.
     (_, id_, memory_id, _, start, end, origin, vote, locked, visibility, circle, subject_no, *claimed) = row
     subject, content, key, value, category, labels, durability, confidence, basis, *times, item, vector = claimed
@@ -108,7 +108,7 @@ def resolve(conn: Connection, space_id: int, memory_id: str) -> Dossier | None:
 
 
 def pinned_ids(conn: Connection, space_id: int) -> list[str]:
-    return sorted(conn.execute(_PINNED, {"space": space_id, "pinned": True}).scalars())
+    return sorted(row.id for row in run(conn, _PINNED, {"space": space_id, "pinned": True}))
 
 
 def ids_citing(conn: Connection, space_id: int, message_nos: Collection[int]) -> set[str]:

@@ -10,7 +10,7 @@ from quoth.records import Outcome
 from quoth.records.extraction import CallTrace
 from quoth.records.times import now_micros
 from quoth.storage.database import Transaction
-from quoth.storage.queries import in_space, run_many
+from quoth.storage.queries import first, in_space, run_many
 from quoth.storage.schema.ledger import jobs, traces
 from quoth.storage.schema.log import spaces
 
@@ -49,7 +49,7 @@ class JobResult:
     counts: dict[str, Any] = field(default_factory=dict)
 
 
-_INSERT = insert(jobs)
+_INSERT = insert(jobs).returning(jobs.c.id)
 _IN_LANE = (in_space(jobs), jobs.c.lane == bindparam("in_lane"))
 _OPEN_IN_LANE = select(jobs).where(jobs.c.state.in_(OPEN_STATES), *_IN_LANE)
 _FIRST_IN_STATE = select(jobs).where(jobs.c.state == bindparam("in_state"), *_IN_LANE).order_by(jobs.c.id).limit(1)
@@ -64,7 +64,7 @@ def enqueue(tx: Transaction, lane: int, kind: str, targets: Sequence[int], due_a
     now = now_micros()
     row = {"space_id": tx.space.id, "lane": lane, "kind": kind, "targets": list(targets), "state": "queued"}
     row |= {"attempts": 0, "alone": False, "due_at": due_at, "created_at": now, "updated_at": now}
-    (job_id,) = tx.conn.execute(_INSERT, row).inserted_primary_key or ()
+    (job_id,) = first(tx.conn, _INSERT, row)
     tx.db.dispatch(tx.conn, tx.space.id, lane, due_at)
     return int(job_id)
 
@@ -72,7 +72,7 @@ def enqueue(tx: Transaction, lane: int, kind: str, targets: Sequence[int], due_a
 def move(conn: Connection, job: JobRow, **values: Any) -> JobRow | None:
     """Change a job only if no one else has moved it since it was read. This is what makes its effects land once."""
     expected = {"job": job.id, "was": job.state, "tries": job.attempts}
-    row = conn.execute(_MOVE, {**expected, "updated_at": now_micros(), **values}).first()
+    row = first(conn, _MOVE, {**expected, "updated_at": now_micros(), **values})
     return JobRow(*row) if row else None
 
 
@@ -94,7 +94,7 @@ def open_in(conn: Connection, space_id: int, lane: int) -> list[JobRow]:
 def next_in(conn: Connection, space_id: int, lane: int) -> JobRow | None:
     """A job that was left running comes first, then the oldest that is queued."""
     for state in ("running", "queued"):
-        if row := conn.execute(_FIRST_IN_STATE, {"space": space_id, "in_lane": lane, "in_state": state}).first():
+        if row := first(conn, _FIRST_IN_STATE, {"space": space_id, "in_lane": lane, "in_state": state}):
             return JobRow(*row)
     return None
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, insert, select, tu
 
 from quoth.records.stored import StoredMessage
 from quoth.storage.database import Transaction
-from quoth.storage.queries import among, in_space, rows_for, run_for, run_many
+from quoth.storage.queries import among, in_space, rows_for, run, run_for, run_many
 from quoth.storage.schema.log import IS_PRIVATE, messages, sessions
 from quoth.text.terms import term_ids
 
@@ -47,7 +47,7 @@ _UPDATE_ALL = update(messages).where(in_space(messages), among(messages.c.no))
 
 
 def _run(conn: Connection, query: Select[Any], **values: Any) -> list[StoredMessage]:
-    return [StoredMessage(*row) for row in conn.execute(query, values)]
+    return [StoredMessage(*row) for row in run(conn, query, values)]
 
 
 def load(conn: Connection, space_id: int, nos: Collection[int]) -> dict[int, StoredMessage]:
@@ -93,7 +93,7 @@ def places(conn: Connection, space_id: int, session_no: int | None = None) -> Se
 
 def recent_secrets(conn: Connection, space_id: int, limit: int) -> list[tuple[int, str]]:
     """(session number, words) for the private spans of the latest private messages."""
-    rows = conn.execute(_PRIVATE, {"space": space_id, "limit": limit})
+    rows = run(conn, _PRIVATE, {"space": space_id, "limit": limit})
     return [(session, content[start:end]) for session, content, spans in rows for start, end in spans]
 
 

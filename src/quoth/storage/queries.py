@@ -1,9 +1,11 @@
 """Building blocks for statements that are built once and run often."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, Table, bindparam
+from sqlalchemy import ColumnElement, Connection, Table, bindparam
+
+from quoth.storage.prepared import LISTED, Statement, run_directly
 
 CHUNK = 5000  # well under either engine's limit on bound values
 
@@ -15,20 +17,34 @@ def in_space(table: Table) -> ColumnElement[bool]:
 
 def among(column: ColumnElement[Any]) -> ColumnElement[bool]:
     """Bound by `rows_for` and `run_for`."""
-    return column.in_(bindparam("keys", expanding=True))
+    return column.in_(bindparam(LISTED, expanding=True))
 
 
-def rows_for(conn: Connection, query: Executable, space_id: int, keys: Collection[Any], **more: Any) -> list[Row[Any]]:
-    return [row for chunk in _chunks(keys) for row in conn.execute(query, {"space": space_id, "keys": chunk, **more})]
+def run(conn: Connection, statement: Statement, values: Mapping[str, Any]) -> Sequence[Any]:
+    """Its rows, if it returns any. A list may be bound only through `among`."""
+    if conn.dialect.name == "sqlite":
+        return run_directly(conn, statement, values)
+    result = conn.execute(statement, values)
+    return result.all() if result.returns_rows else ()
 
 
-def run_for(conn: Connection, command: Executable, space_id: int, keys: Collection[Any], **more: Any) -> None:
-    for chunk in _chunks(keys):
-        conn.execute(command, {"space": space_id, "keys": chunk, **more})
+def first(conn: Connection, statement: Statement, values: Mapping[str, Any]) -> Any:
+    return next(iter(run(conn, statement, values)), None)
 
 
-def run_many(conn: Connection, command: Executable, rows: list[dict[str, Any]]) -> None:
-    if rows:
+def rows_for(conn: Connection, query: Statement, space_id: int, keys: Collection[Any], **more: Any) -> list[Any]:
+    return [row for chunk in _chunks(keys) for row in run(conn, query, {"space": space_id, LISTED: chunk, **more})]
+
+
+def run_for(conn: Connection, command: Statement, space_id: int, keys: Collection[Any], **more: Any) -> None:
+    rows_for(conn, command, space_id, keys, **more)
+
+
+def run_many(conn: Connection, command: Statement, rows: Sequence[Mapping[str, Any]]) -> None:
+    if conn.dialect.name == "sqlite" or len(rows) < 2:
+        for values in rows:
+            run(conn, command, values)
+    else:
         conn.execute(command, rows)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from quoth.records import Surface
 from quoth.storage.database import Transaction
-from quoth.storage.queries import among, in_space, rows_for, run_for, run_many
+from quoth.storage.queries import among, first, in_space, rows_for, run, run_for, run_many
 from quoth.storage.schema.log import circle_members, circles, seen, sessions
 
 
@@ -40,12 +40,12 @@ _SEE = insert(seen)
 
 
 def find(conn: Connection, space_id: int, name: str) -> SessionRow | None:
-    row = conn.execute(_NAMED, {"space": space_id, "name": name}).first()
+    row = first(conn, _NAMED, {"space": space_id, "name": name})
     return SessionRow(*row) if row else None
 
 
 def get(conn: Connection, space_id: int, no: int) -> SessionRow | None:
-    row = conn.execute(_NUMBERED, {"space": space_id, "number": no}).first()
+    row = first(conn, _NUMBERED, {"space": space_id, "number": no})
     return SessionRow(*row) if row else None
 
 
@@ -68,7 +68,7 @@ def create(tx: Transaction, session: SessionRow) -> None:
 
 def save(tx: Transaction, session: SessionRow) -> None:
     values = {name: getattr(session, name) for name in _COLUMNS[2:]}
-    tx.conn.execute(_UPDATE, {"space": tx.space.id, "number": session.no, **values})
+    run(tx.conn, _UPDATE, {"space": tx.space.id, "number": session.no, **values})
 
 
 def remove(tx: Transaction, nos: Collection[int]) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from quoth.gate import OWNER, Gate
-from quoth.storage.queries import among, in_space, rows_for
+from quoth.storage.queries import among, first, in_space, rows_for, run
 from quoth.storage.schema.log import circle_members, spaces
 
 _NAMED = select(spaces).where(spaces.c.org == bindparam("org"), spaces.c.name == bindparam("name"))
@@ -41,7 +41,7 @@ class SpaceRow:
 
 
 def find(conn: Connection, org: str, name: str, *, lock: bool = False) -> SpaceRow | None:
-    row = conn.execute(_LOCK_NAMED if lock else _NAMED, {"org": org, "name": name}).first()
+    row = first(conn, _LOCK_NAMED if lock else _NAMED, {"org": org, "name": name})
     return SpaceRow(*row) if row else None
 
 
@@ -51,7 +51,7 @@ def find_or_blank(conn: Connection, org: str, name: str) -> SpaceRow:
 
 
 def get(conn: Connection, space_id: int, *, lock: bool = False) -> SpaceRow:
-    return SpaceRow(*conn.execute(_LOCK_BY_ID if lock else _BY_ID, {"space": space_id}).one())
+    return SpaceRow(*first(conn, _LOCK_BY_ID if lock else _BY_ID, {"space": space_id}))
 
 
 def listed(conn: Connection, org: str | None = None) -> list[SpaceRow]:
@@ -65,7 +65,7 @@ def create(conn: Connection, org: str, name: str) -> None:
 
 
 def save(conn: Connection, space: SpaceRow, *columns: str) -> None:
-    conn.execute(_UPDATE, {"space": space.id, **{column: getattr(space, column) for column in columns}})
+    run(conn, _UPDATE, {"space": space.id, **{column: getattr(space, column) for column in columns}})
 
 
 def gate_for(conn: Connection, space: SpaceRow, audience: Collection[str] | None) -> Gate:
