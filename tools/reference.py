@@ -1,5 +1,6 @@
 """Writes docs/commands.md and docs/settings.md from the code. A test fails when they are out of date."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +64,8 @@ def meaning(param: Any) -> str:
 
 def pages() -> dict[Path, str]:
     settings = "".join(
-        f"| `{name}` | {'' if field.default is None else f'`{field.default}`'} | {field.description} |\n"
-        for name, field in Settings.model_fields.items()
+        f"| `{field.name}` | {'' if field.default is None else f'`{field.default}`'} | {field.metadata['meaning']} |\n"
+        for field in fields(Settings)
     )
     return {
         DOCS / "commands.md": COMMANDS + command_sections("quoth", get_command(app)),

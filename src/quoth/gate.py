@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from quoth.errors import InputError
 from quoth.records import Visibility
+from quoth.text.clean import clean
 
 PUBLIC, TRUSTED, PRIVATE = range(3)
 VISIBILITIES: tuple[Visibility, ...] = ("public", "trusted", "private")
@@ -57,7 +58,7 @@ def checked_audience(audience: Iterable[str] | None) -> frozenset[str] | None:
         raise InputError("audience is empty: name the listeners, or leave it out for the owner's view")
     if len(listeners) > MAX_AUDIENCE:
         raise InputError(f"audience has more than {MAX_AUDIENCE} listeners")
-    return frozenset(listeners)
+    return frozenset(map(clean, listeners))
 
 
 def rank_of(visibility: str) -> int:

@@ -31,5 +31,5 @@ def _open_service(url: str, token: str | None, settings: Settings, keywords: dic
 
     if unheeded := [name for name, value in keywords.items() if value is not None and name != "timeout"]:
         raise InputError(f"{unheeded[0]} is set where the service runs, and not by its clients")
-    timeout = settings.timeout if "timeout" in settings.model_fields_set else None
+    timeout = settings.timeout if keywords.get("timeout") or os.environ.get("QUOTH_TIMEOUT") else None
     return RemoteStore(Connection(url, token or os.environ.get("QUOTH_TOKEN"), timeout), settings)

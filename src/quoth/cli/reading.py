@@ -17,6 +17,12 @@ Limit = Annotated[int | None, typer.Option(help="At most this many.")]
 StatusOrAll = Literal["active", "superseded", "consolidated", "completed", "archived", "all"]
 
 
+def _get_ready(db: str | None) -> None:
+    from quoth.warm_start import prepare_to_recall
+
+    prepare_to_recall(db)
+
+
 def recall(
     query: Query,
     k: Annotated[int, typer.Option("--k", "-k", help="How many hits.")] = 10,
@@ -32,6 +38,7 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Find memories and source messages, best first."""
+    _get_ready(db)
     with open_space(db, space, org) as target:
         hits = target.recall(
             query,
@@ -71,6 +78,7 @@ def context(
     as_json: Json = False,
 ) -> None:
     """Print a block of relevant memory for a prompt, or nothing."""
+    _get_ready(db)
     with open_space(db, space, org) as target:
         block = target.context(
             query,

@@ -31,5 +31,4 @@ def encoder_for(settings: Settings) -> Encoder:
         return onnx_encoder(settings.encoder)
     from quoth.encoder.endpoint import EndpointEncoder
 
-    key = settings.encoder_key.get_secret_value() if settings.encoder_key else None
-    return EndpointEncoder(settings.encoder, settings.encoder_url, key, settings.timeout)
+    return EndpointEncoder(settings.encoder, settings.encoder_url, settings.encoder_key, settings.timeout)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def play(settings: Settings, cases: Sequence[Case], cassette: Cassette) -> Repor
     cases = cases[: cassette.conversations]
     cassette.require_fresh(_hashes(cases))
     as_recorded = {"context_tokens": cassette.context_tokens, "strict_json": cassette.strict_json}
-    extractor = LlmExtractor(settings.model_copy(update=as_recorded), cassette)
+    extractor = LlmExtractor(replace(settings, **as_recorded), cassette)
     return _taped(score(extractor, settings, cases), cassette)
 
 

@@ -45,7 +45,7 @@ class Courier:
         if url is None or token is None:
             raise UnavailableError("memories wait to be delivered: set QUOTH_MEMORY_URL and QUOTH_MEMORY_TOKEN")
         try:
-            return Connection(url, token.get_secret_value(), self.settings.timeout)
+            return Connection(url, token, self.settings.timeout)
         except QuothError as error:
             raise UnavailableError(f"memories wait to be delivered: {error}") from None
 
@@ -93,7 +93,7 @@ def _key(space: SpaceRow, said: Statement) -> str:
 
 def _body(space: SpaceRow, said: Statement, heard_by: list[str]) -> dict[str, Any]:
     claim = said.claim
-    fields = ("content", "subject", "category", "labels", "confidence", "valid_from", "valid_until")
+    fields = ("content", "subject", "category", "labels", "confidence", "basis", "valid_from", "valid_until")
     return {name: getattr(claim, name) for name in fields} | {
         "org": space.org,
         "space": space.name,

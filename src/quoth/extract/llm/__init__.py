@@ -69,7 +69,7 @@ class LlmExtractor:
 
     def check(self) -> None:
         """Make one small call, with no retries. Raises a `QuothError` that says what to fix."""
-        once = LlmExtractor(self._settings.model_copy(update={"retries": 0}), self._provider)
+        once = LlmExtractor(replace(self._settings, retries=0), self._provider)
         once.extract(Window(turns=[Turn(role="user", speaker="user", content="Hello.")]))
 
     def _budget(self, window: Window) -> Budget:

@@ -53,7 +53,7 @@ def address(settings: Settings) -> httpx2.URL | None:
 
 def key(settings: Settings, variable: str | None = None) -> str | None:
     """Quoth's own setting, else the variable of a hosted service. A server of one's own is given no variable."""
-    given = settings.api_key.get_secret_value() if settings.api_key else os.environ.get(variable or "", "")
+    given = settings.api_key or os.environ.get(variable or "", "")
     given = given.strip()
     if not (given.isascii() and given.isprintable()):
         raise ProviderPausedError(f"the key has characters that no key has: check {variable or 'QUOTH_API_KEY'}")

@@ -1,0 +1,25 @@
+"""A head start for a process that will answer one query and exit."""
+
+import gc
+import os
+import threading
+from contextlib import suppress
+
+from quoth.errors import EncoderError
+from quoth.location import is_service, store_location
+from quoth.settings import DEFAULT_ENCODER
+
+
+def prepare_to_recall(db: str | None) -> None:
+    """Load the default encoder on another core, while this thread imports the store's modules."""
+    if os.environ.get("QUOTH_ENCODER") or os.environ.get("QUOTH_ENCODER_URL") or is_service(store_location(db)):
+        return
+    gc.set_threshold(200_000)  # importing makes many objects and no garbage
+    from quoth.encoder import onnx_encoder
+
+    def load() -> None:
+        with suppress(EncoderError):  # the recall meets it again, and goes by keyword
+            encoder.load()
+
+    encoder = onnx_encoder(DEFAULT_ENCODER)
+    threading.Thread(target=load).start()
