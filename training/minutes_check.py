@@ -1,6 +1,6 @@
 """Scores the minute taker on a file of short meetings, and prints what it got wrong.
 
-python training/minutes_check.py training/meetings/held_back.txt
+python training/minutes_check.py training/meetings/development.txt
 """
 
 import sys

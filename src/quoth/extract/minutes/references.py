@@ -12,11 +12,11 @@ _PRONOUN = (
     r"(?:it|them|one(?=$| up| by| to\w+)|(?:that|this|those)(?: one)?"
     r"(?=$|,| (?:by|on|to|for|up|out|over|off|in|after|before|to\w+|now|then|this|next|from|instead|myself)\b))(?!\w)"
 )
-HAS_PRONOUN = re.compile(rf"((?:(?!the |an? |our )\w+ ){{0,3}}?){_PRONOUN}", re.I)
+HAS_PRONOUN = re.compile(rf"((?:(?!the |an? |our )\w+ |a look at ){{0,3}}?){_PRONOUN}", re.I)
 STANDS_IN = re.compile(
     r"(?:(?:do|take|handle|own|grab|cover|pick|have|get|sort|take care of|deal with|get on|get to|help with|be on) )?"
     rf"{_PRONOUN}|(?:take over|help|volunteer|try|do so|do|step in|cover|give it a \w+"
-    r"|implement\w*|start\w*|fix\w*|doing|work\w* on|handl\w+)"
+    r"|implement\w*|start\w*|fix\w*|doing|work\w* on|handl\w+|(?:have|take) a look(?: at (?:it|that))?)"
     r"(?:$| (?:by|for|from|then|now|instead)\b)",
     re.I,
 )

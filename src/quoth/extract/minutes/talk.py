@@ -27,9 +27,7 @@ def sifted(heard: Outcome, table: Table, moves: Sequence[Move], chances: Floats)
     def is_notable(point: Point) -> bool:
         return len(point.words) >= MIN_TOPIC_WORDS and chances[point.move.line.index].max() >= NOTABLE
 
-    fallen = {
-        point.move for point in table.points if point.state in ("dropped", "refused") and point.move.act != "need"
-    }
+    fallen = {point.move for point in table.points if _has_fallen(point)}
     found = {
         column: [light for light in highlights(moves, chances[:, column], choosing) if light.move not in fallen]
         for column, choosing in CHOOSING.items()
@@ -48,6 +46,13 @@ def sifted(heard: Outcome, table: Table, moves: Sequence[Move], chances: Floats)
         questions=[asked for asked in heard.questions if asked.support and len(asked.words) >= MIN_TOPIC_WORDS],
         learnings=[point for point in heard.learnings if len(point.words) >= MIN_TOPIC_WORDS],
     )
+
+
+def _has_fallen(point: Point) -> bool:
+    """In such talk a "no" near an unaddressed task is seldom an answer to it."""
+    if point.kind == "task" and point.move.to is None:
+        return False
+    return point.state in ("dropped", "refused") and point.move.act != "need"
 
 
 def _main_views(views: list[Point], chances: Floats) -> list[Point]:

@@ -149,6 +149,8 @@ class Tasks:
         task = max(tasks, key=lambda task: (task.last_round, task.owner == owner, task.state != "agreed"))
         if task.state != "agreed":
             return task if task.is_near(move, 4) else None
+        if " also " in move.body:
+            return None
         just_accepted = task.owner == owner and task.confidence == ACCEPTED and task.is_near(move, 0)
         return task if (just_accepted or is_vague) and not self._has_moved_on(task, move) else None
 
