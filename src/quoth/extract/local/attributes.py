@@ -36,7 +36,7 @@ _FRAMES = {
         r"|nine)\w*)",
         "birthday": r"birthday is(?: on| in)?|born(?: on| in)?|birth is",
         "name": r"name is|go(?:es)? by|calls? me|name to|^(?:i am|this is)",
-        "manager": r"(?:manager|boss|supervisor|lead) is(?: now| called)?|report(?:s|ing)? to",
+        "manager": r"(?:manager|boss|supervisor|lead) (?:is(?: now| called)?|changed to)|report(?:s|ing)? to",
         "timezone": r"zone is|timezone is|am (?:in|on)|work (?:in|on)",
     }.items()
 }

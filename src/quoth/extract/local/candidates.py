@@ -17,6 +17,7 @@ from quoth.records.extraction import Candidate, Turn
 HEDGED = 0.75  # what "I think" leaves of a statement's confidence
 
 _AT_WORK = frozenset("project tool team work_done".split())
+_PRONOUNS = FIRST_PERSON | SECOND_PERSON
 _LASTING = frozenset("allergy origin birthday".split())
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "position": "preference", "event": "episodic"}
 _LABEL_OF_ATTRIBUTE: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
@@ -69,7 +70,7 @@ def _sentence(tokens: Tokens, voice: Voice) -> str:
 
 
 def _without_pronouns(value: str) -> str:
-    return " ".join(word for word in value.split() if word.lower() not in FIRST_PERSON | SECOND_PERSON or word == "US")
+    return " ".join(word for word in value.split() if word.lower() not in _PRONOUNS or word == "US")
 
 
 def labels_for(judgement: Judgement) -> tuple[Label, ...]:

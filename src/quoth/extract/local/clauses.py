@@ -17,6 +17,7 @@ from quoth.extract.local.lexicon import (
     SUBORDINATORS,
     TIME_UNITS,
     TIME_WORDS,
+    TIMES,
     WH_WORDS,
 )
 from quoth.extract.local.rewrite import further_verbs
@@ -24,6 +25,7 @@ from quoth.extract.local.tokens import Tokens, supplied, words_of
 
 _PAUSES = frozenset([",", ";", ":", "-", "--", "---", "—", "–", "...", "..", "…", "!"])
 _REASONS = frozenset("because since as considering though although while whereas".split())
+_JOINTS = _PAUSES | COORDINATORS | {"especially", "which", "that"}
 _SUPPOSING = frozenset("if unless suppose supposing imagine assuming assume pretend hypothetically say".split())
 _MADE_UP = re.compile(r"\b(?:(?:might|could|would|may) (?:say|write|type) (?!that|so)|^my (?:character|protagonist)\b)")
 _REQUESTS = frozenset(
@@ -133,7 +135,7 @@ def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
     for index in range(start + 1, len(words)):
         word = words[index]
         depth += (word == "(") - (word == ")")
-        following = _after_joint(words, index) if depth <= 0 else index
+        following = _after_joint(words, index) if depth <= 0 and word in _JOINTS else index
         if following > index and words[index - 1] not in SPEECH:
             opening, _ = fillers.skip_opening(words, following)
             if opening >= len(words):
@@ -164,7 +166,7 @@ def _is_adverbial(words: list[str], start: int) -> bool:
     if words[start] in _ADVERBIAL:
         return not opens_question(words, start) and words[start : start + 2] != ["as", "for"]
     opening = words[start : start + 5]
-    timed = "ago" in opening or not (TIME_UNITS | TIME_WORDS).isdisjoint(opening[1:3])
+    timed = "ago" in opening or not TIMES.isdisjoint(opening[1:3])
     return (timed and words[start] in DETERMINERS - FIRST_PERSON | NUMBERS | {"just"}) or "ago" in opening[:3]
 
 
@@ -180,7 +182,7 @@ def _after_joint(words: list[str], index: int) -> int:
         return following + 2 if _REASONS.intersection(words[following + 1 : following + 2]) else index
     if following < len(words):
         word = words[following]
-        following += word in COORDINATORS - {"or"} or (following > index and word in _REASONS)
+        following += (word in COORDINATORS and word != "or") or (following > index and word in _REASONS)
     return following
 
 

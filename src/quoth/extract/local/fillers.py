@@ -49,9 +49,9 @@ _HEDGE = re.compile(
     r"|maybe|perhaps)(?: that)? (?=(?:i|my|we|our) )"
 )
 _TAIL = re.compile(
-    r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|as well|to be honest|of course|either"
-    r"|(?<=, )(?:too|you know|right|thanks|sadly|honestly|unfortunately|remember|please|sorry|really|myself|yeah|ok)"
-    r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|(?<!me )too|and|but|so"
+    r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|to be honest|of course|either"
+    r"|(?<=, )(?:you know|right|thanks|sadly|honestly|unfortunately|remember|please|sorry|really|myself|yeah|ok)"
+    r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|and|but|so"
     r"|: [dp]"
     r"|(?<=, )(?:as|like) i (?:said|mentioned)(?: before| earlier)?|(?:just )?between (?:us|you and me))$"
 )

@@ -71,7 +71,7 @@ class WordVectors:
 
     def mean(self, tokens: Sequence[Token]) -> Vector:
         rows = [self.rows[token.word] for token in tokens if token.word in self.rows and token.word not in _SMALL_WORDS]
-        total: Vector = self.table[rows].sum(axis=0, dtype=np.float32)
+        total: Vector = self.table.take(rows, axis=0).sum(axis=0, dtype=np.float32)
         return total / max(float(np.sqrt(total @ total)), 1e-6)
 
 
@@ -104,7 +104,9 @@ class Heads:
         """The sentence's vector counts in proportion to the clause's `share` of the sentence."""
         rows = [self._rows[feature] for feature in features(tokens) if feature in self._rows]
         scores = (
-            self._by_feature[rows].sum(axis=0) * self._scale + self.words.mean(tokens) @ self._by_words + self._bias
+            self._by_feature.take(rows, axis=0).sum(axis=0, dtype=np.float32) * self._scale
+            + self.words.mean(tokens) @ self._by_words
+            + self._bias
         )
         if vector is not None:
             scores += share * (vector @ self._by_sentence + self._with_vector)

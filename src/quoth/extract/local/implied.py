@@ -51,6 +51,8 @@ _NOT_EVERYONE_HAS = (
     PARTNERS | PETS | frozenset("son daughter sons daughters kids children baby toddler twins brother sister".split())
 )
 _PRAISE = frozenset(["the best", "my thing", "my jam", "my weakness", "delicious", "fun", "a lot of fun", "yummy"])
+_CLAUSE_ENDS = FUNCTION_WORDS - PREPOSITIONS - DETERMINERS
+_AFTER_A_NOUN = verbs.AUXILIARIES | verbs.THIRDS - {"answers", "tests", "emails", "replies"}
 _STANDING = (["from", "now", "on"], ["going", "forward"], ["in", "future"], ["in", "the", "future"])
 _COMMANDS = verbs.BASES | frozenset("be respond address assume format skip prefix indent refer spell default".split())
 
@@ -78,9 +80,7 @@ def _missing_subject(words: list[str]) -> str:
     if verb + 1 >= len(words):
         return ""
     word, rest = words[verb], words[verb + 1 :]
-    clause_end = next(
-        (n for n, later in enumerate(rest) if later in FUNCTION_WORDS - PREPOSITIONS - DETERMINERS), len(rest)
-    )
+    clause_end = next((n for n, later in enumerate(rest) if later in _CLAUSE_ENDS), len(rest))
     if any(later in verbs.AUXILIARIES or later[:-1] in verbs.PLAIN for later in rest[:clause_end]):
         return ""  # the first word is a noun after all: "Running is my thing"
     if "sounds" in rest or "helps" in rest or ":" in rest or [word, rest[0]] == ["based", "on"]:
@@ -113,11 +113,7 @@ def as_wish(clause: Clause) -> Clause:
     while words[start : start + 1] in ([","], ["please"]):
         start += 1
     verb = verbs.skip_adverbs(words, start)
-    if (
-        verb + 1 >= len(words)
-        or words[verb] not in _COMMANDS
-        or words[verb + 1] in verbs.AUXILIARIES | verbs.THIRDS - {"answers"}
-    ):
+    if verb + 1 >= len(words) or words[verb] not in _COMMANDS or words[verb + 1] in _AFTER_A_NOUN:
         return clause
     if words[verb : verb + 2] == ["do", "not"]:
         return replace(clause, tokens=[*supplied("I do not want you to"), *tokens[verb + 2 :]])

@@ -45,6 +45,7 @@ TIME_UNITS = _set(
     afternoon evening evenings night nights time times while summer winter spring autumn fall moment past
     future lot bit couple way"""
 )
+TIMES = TIME_WORDS | TIME_UNITS
 PARTNERS = _set("wife husband partner spouse girlfriend boyfriend fiance fiancé fiancee fiancée")
 WOMEN = _set(
     """wife girlfriend fiancee fiancée mother mom mum mommy mama sister daughter aunt auntie niece grandmother

@@ -8,12 +8,14 @@ from quoth.extract.local.lexicon import (
     DETERMINERS,
     FUNCTION_WORDS,
     NUMBERS,
-    TIME_UNITS,
     TIME_WORDS,
+    TIMES,
 )
 from quoth.extract.local.tokens import Tokens
 
 MAX_PHRASE = 7
+
+_OPENERS = DETERMINERS - {"that", "no", "all", "both", "any"} | NUMBERS
 
 
 def phrase_end(tokens: Tokens, start: int) -> int:
@@ -49,11 +51,9 @@ def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        opens = (
-            token.word in DETERMINERS - {"that", "no", "all", "both", "any"} or token.word in NUMBERS or token.is_name
-        )
+        opens = token.word in _OPENERS or token.is_name
         end = phrase_end(tokens, index) if opens or token.text[0] in "\"“'‘`" else index
-        if end > index + (token.word in DETERMINERS) and tokens[end - 1].word not in TIME_UNITS | TIME_WORDS:
+        if end > index + (token.word in DETERMINERS) and tokens[end - 1].word not in TIMES:
             yield index, end
         index = max(end, index + 1)
 

@@ -112,7 +112,8 @@ class TurnReader:
         confiding = not self._setting.to_a_person and any(kept.judgement.worth >= SURE for kept in self._kept)
         detailed = any(map(_is_detail, clause.tokens[1:]))
         personal = not FIRST_PERSON.isdisjoint(clause.words)
-        return bar * EASED ** sum([changes and personal, confiding, detailed and (personal or confiding)])
+        signs = [changes, confiding, detailed and (personal or confiding), self._setting.is_lone_remark]
+        return bar * EASED ** sum(signs)
 
     def _judge(self, clause: Clause, sentence: Sentence | None, bar: float) -> Judgement | None:
         if bar >= 1 or clause.asks or clause.supposes or not is_statement(clause.tokens, self._heads.words.rows):

@@ -30,7 +30,7 @@ _KINDS = (
 _PLACE_WORDS = frozenset("in at to from near visited".split())
 _NEW_VERB = SUBORDINATORS | COORDINATORS | SUBJECT_PRONOUNS | {"to", ",", "-"}
 _MOVING = frozenset("go going went moved move moving been back drive fly".split())
-_IDIOMS = frozenset("make made call called take took".split())
+_IDIOMS = frozenset("did make made call called take took".split())
 _EMPTY_IT = frozenset("to since that when if ago rains raining snows snowing".split())
 
 
@@ -70,7 +70,7 @@ def _points(words: list[str], index: int) -> bool:
         if index == 0 or after in (["is"], ["was"], ["takes"], ["took"]) or before in ("find", "found", "love", "hate"):
             rest = words[index + 1 : index + 10]
             return _EMPTY_IT.isdisjoint(rest[: 3 if index else 10]) and rest[:2] != ["is", "my"]
-        return not (before in _IDIOMS and after and after[0] in ("to", "a", "easy", "home"))
+        return not (before in _IDIOMS and after and after[0] in ("to", "a", "easy", "home", "and"))
     return True
 
 
@@ -140,7 +140,9 @@ def _definite(phrase: Tokens, before: list[str]) -> Tokens:
 
 def _bare_object(tokens: Tokens, words: list[str]) -> list[Referent]:
     """The "sushi" of "Do you like sushi?" or "I love sushi"."""
-    verb = next((n for n, word in enumerate(words) if word in verbs.BASES - verbs.AUXILIARIES), len(words))
+    verb = next(
+        (n for n, word in enumerate(words) if word in verbs.BASES and word not in verbs.AUXILIARIES), len(words)
+    )
     phrase = tokens[verb + 1 :]
     if not 0 < len(phrase) <= 3 or any(token.word in FUNCTION_WORDS or not token.is_word for token in phrase):
         return []

@@ -30,6 +30,8 @@ def reply_in(sentence: Tokens, setting: Setting) -> Reply | None:
     done = _reports_done(tokens)
     if len(tokens) > answers.MAX_ANSWER + 4 or (setting.turn.role == "assistant" and not done):
         return None
+    if not (done or _agrees(tokens) or (setting.was_asked and _may_answer(tokens))):
+        return None
     for cited, turn, before in setting.said_before():
         if done:
             meant = _carried_out(with_subject(before))
@@ -58,9 +60,16 @@ def _opening(sentence: Tokens) -> Tokens:
     return sentence
 
 
+def _may_answer(reply: Tokens) -> bool:
+    return reply[0].word not in ("i", "my", "we") or len(reply) <= 5 or reply[1].word in ("think", "guess", "would")
+
+
+def _agrees(reply: Tokens) -> bool:
+    return " ".join(word for word in words_of(reply) if word.isalpha()).removeprefix("oh ") in _AGREEING
+
+
 def _agreed(statement: Clause, reply: Tokens) -> Tokens:
-    said = " ".join(word for word in words_of(reply) if word.isalpha()).removeprefix("oh ")
-    return statement.tokens if said in _AGREEING and statement.words[0] == "i" and "my" not in statement.words else []
+    return statement.tokens if _agrees(reply) and statement.words[0] == "i" and "my" not in statement.words else []
 
 
 def _reports_done(reply: Tokens) -> bool:

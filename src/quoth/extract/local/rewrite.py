@@ -26,6 +26,7 @@ _OWNING = frozenset("my mine our ours your yours".split())
 _JOINT = frozenset("together both each met all".split())
 _PLURAL = {"am": "are", "was": "were"}
 _OBJECT_OPENERS = DETERMINERS | PREPOSITIONS | NUMBERS | frozenset("it them him me there home".split())
+_INFINITIVES = verbs.BASES - {"work"}  # "to work" is more often a place
 _NUMBERED = frozenset("war part type phase level chapter volume henry elizabeth charles grade class".split())
 
 
@@ -124,7 +125,7 @@ def _agree(tokens: Tokens, words: list[str], subject: int, *, plural: bool) -> N
     main = verbs.skip_adverbs(words, subject + 1)
     if words[main : main + 1] in ([","], ["("]):  # "I, too, like it"
         main = next((n + 1 for n in range(main + 1, min(main + 6, len(words))) if words[n] in (",", ")")), main)
-    if main >= len(words) or words[main] in _OBJECT_OPENERS - {"like"} or verbs.is_gerund(words[main]):
+    if main >= len(words) or (words[main] in _OBJECT_OPENERS and words[main] != "like") or verbs.is_gerund(words[main]):
         return
     for index in (main, *further_verbs(tokens, words, main)):
         word = words[index]
@@ -149,10 +150,10 @@ def further_verbs(tokens: Tokens, words: list[str], main: int) -> list[int]:
     governed = words[main] in verbs.MODALS or words[main : main + 2] in (["do", "not"], ["did", "not"])
     for index in range(main + 1, len(words) - 1):
         word = words[index]
-        if word in SUBJECT_PRONOUNS - {"it", "you"} or word in ("who", "which"):
+        if word in ("i", "we", "he", "she", "they", "who", "which"):
             break
         if word == "to" and words[index + 1] not in DETERMINERS and not tokens[index + 1].is_name:
-            governed = governed or words[index + 1] in verbs.BASES - {"work"} or words[index - 1] in verbs.STATIVE
+            governed = governed or words[index + 1] in _INFINITIVES or words[index - 1] in verbs.STATIVE
         elif word in ("and", "but", "or", "then", ",", "&", "so"):
             verb = verbs.skip_adverbs(words, index + 1)
             if verb < len(words) and _continues(tokens, words, verb, governed and word != "but"):

@@ -1,5 +1,6 @@
 """The circumstances of a turn: who is listening, and how sure the heads must be of a clause said there."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -19,6 +20,9 @@ IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted
 BY_AN_ASSISTANT = (0.6, 1.0)
 AS_AN_ANSWER = 0.3  # being asked for something is a sign that it matters
 
+_ASKING = re.compile(r"\b(?:(?:do|did|are|have) (?:you|u)|(?:is|s|tell me) (?:your|ur))\b", re.I)
+
+SHORT = 80
 LONG = 300
 DOCUMENT = 700
 DOCUMENT_LINES = 5
@@ -44,8 +48,19 @@ class Setting:
         return Voice(speaker, addressee, f"{speaker}'s team" if self._at_work and not by_assistant else None)
 
     @property
+    def was_asked(self) -> bool:
+        tail = self.earlier[0][1].content[-TAIL:] if self.earlier else ""
+        return "?" in tail or bool(_ASKING.search(tail))
+
+    @property
     def is_strict(self) -> bool:
         return self._bars in (IN_A_DOCUMENT, BY_AN_ASSISTANT)
+
+    @property
+    def is_lone_remark(self) -> bool:
+        """A short sentence sent by itself, with no request beside it, is there to tell something."""
+        content = self.turn.content
+        return len(content) <= SHORT and len(self.turn.sentences) == 1 and "?" not in content and not self.to_a_person
 
     def bar(self, clause: Clause) -> float:
         return self._bars[FIRST_PERSON.isdisjoint(clause.words)]

@@ -6,9 +6,14 @@ from quoth.extract.local.phrases import phrase_end
 from quoth.extract.local.tokens import Tokens, render, supplied, words_of
 
 _IMPERSONAL = frozenset("project tool style work_done favourite like dislike".split())
-_BONDS = frozenset("manager employer partner".split())
+_BONDS = frozenset("manager employer partner name".split())
 _LOSS = frozenset({"died", "passed", "dead"})
-_INDEFINITE = frozenset("everyone everybody someone somebody nobody people everything nothing home work life".split())
+_NO_NAME = (
+    FUNCTION_WORDS
+    | TIME_WORDS
+    | NUMBERS
+    | frozenset("everyone everybody someone somebody nobody people everything nothing home work life".split())
+)
 
 
 def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None, int]:
@@ -17,7 +22,7 @@ def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None
     if words[0] in ("my", "our"):
         return _relative(tokens, words, speaker)
     end = next((n for n, token in enumerate(tokens) if not token.is_name), len(tokens))
-    if not 0 < end <= 3 or end == len(tokens) or words[0] in FUNCTION_WORDS | TIME_WORDS | NUMBERS | _INDEFINITE:
+    if not 0 < end <= 3 or end == len(tokens) or words[0] in _NO_NAME:
         return None, 0
     if words[end - 1].endswith("'s") and words[end] in BEINGS:
         return render(tokens[: end + 1]), end + 1
@@ -28,6 +33,8 @@ def subject_of(tokens: Tokens, speaker: str, attribute: str) -> tuple[str | None
         or verbs.is_gerund(words[0])
     ):
         return None, 0
+    if attribute == "dislike" and words[-1] == "me":
+        return None, 0  # "Cilantro disgusts me"
     feels = verb in ("likes", "loves", "hates", "prefers", "enjoys", "wants", "uses", "leads", "owns", "said")
     if (verb == "is" and not {"my", "home", "our"}.isdisjoint(words[end + 1 : end + 3])) or (
         attribute in _IMPERSONAL and not feels
@@ -44,6 +51,8 @@ def _relative(tokens: Tokens, words: list[str], speaker: str) -> tuple[str | Non
     end = phrase_end(tokens, 0)
     being = next((n for n in range(end - 1, 0, -1) if words[n].removesuffix("'s") in BEINGS), None)
     if being is None or words[end : end + 2] in (["and", "i"], ["and", "me"]):
+        return None, 0
+    if words[being] in ("manager", "boss", "supervisor") and words[being + 1 : being + 2] == ["changed"]:
         return None, 0
     if words[being] in PETS and not _LOSS.isdisjoint(words):
         return None, 0  # it ends the speaker's having one

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from quoth.extract.local import verbs
-from quoth.extract.local.lexicon import FUNCTION_WORDS, SPEECH, TIME_UNITS, TIME_WORDS
+from quoth.extract.local.lexicon import FUNCTION_WORDS, SPEECH, TIME_WORDS
 from quoth.extract.local.tokens import Tokens, words_of
 from quoth.text.clean import BLANK
 
@@ -11,7 +11,7 @@ _EMPTY = (
     FUNCTION_WORDS
     | verbs.AUXILIARIES
     | TIME_WORDS
-    | TIME_UNITS
+    | frozenset("time times while moment lot bit couple way".split())
     | frozenset(
         """be been being doing done get got getting go going went gone make made try trying tried want wanted
         need like liked love loved enjoy enjoyed hate know knew think thought thinking feel see seen saw hear
@@ -45,7 +45,7 @@ def _has_verb(words: list[str]) -> bool:
 def _is_english(tokens: Tokens, english: Container[str]) -> bool:
     common = [token.word for token in tokens if token.text.isalpha() and not token.is_name]
     known = sum(word in english or word in FUNCTION_WORDS for word in common)
-    return 2 * known >= len(common) or (tokens[0].word == "i" and len(common) <= 3)
+    return 2 * known >= len(common) or (len(common) <= 4 and (tokens[0].word == "i" or tokens[0].word in verbs.PLAIN))
 
 
 def _is_elliptical(words: list[str]) -> bool:
@@ -57,7 +57,9 @@ def _is_elliptical(words: list[str]) -> bool:
         or (last == "to" and words[-2] in ("want", "like", "love", "used", "have", "need"))
     ):
         return True
-    return last in verbs.AUXILIARIES and len(words) <= 6 and words[-2] not in ("in", "a", "my", "of") and last != "may"
+    # Not verbs: "in May", "6 am", "my will".
+    is_noun = (last in ("may", "am") and len(words) > 3) or words[-2] in ("a", "my", "of")
+    return last in verbs.AUXILIARIES and len(words) <= 6 and not is_noun
 
 
 def _quotes_someone(tokens: Tokens) -> bool:

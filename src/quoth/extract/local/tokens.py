@@ -28,7 +28,7 @@ _SPELLINGS = {
 _AFTER_ILL = frozenset("be do go get have send take make try call check need start see".split())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Token:
     """`word` is the text in lower case. A token that was supplied rather than spoken has no width."""
 
@@ -56,7 +56,7 @@ Tokens = list[Token]
 def tokenize(text: str, start: int = 0, end: int | None = None) -> Tokens:
     """A quotation or a code span is one token, so nothing inside it is ever rewritten."""
     found = list(_TOKEN.finditer(text, start, len(text) if end is None else end))
-    tokens = []
+    tokens: Tokens = []
     for index, match in enumerate(found):
         written, (first, last) = match.group(), match.span()
         word = written.lower().replace("’", "'").replace("´", "'")

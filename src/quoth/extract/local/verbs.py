@@ -56,7 +56,7 @@ _ADVERBS = frozenset(
     too very first then since long quite kind sort do much either both all today no longer further sure so""".split()
 ) - {"do", "kind", "sort"}
 _NOT_ADVERBS = frozenset(
-    "apply reply rely fly supply comply multiply rally bully tally imply family italy july emily kelly lily sally".split()
+    "apply reply rely fly supply comply multiply rally bully tally imply family italy july emily kelly lily".split()
 )
 _NOT_PAST = frozenset("need feed breed speed seed weed bleed proceed succeed exceed embed shed bed red hundred".split())
 _NOT_GERUND = frozenset(
