@@ -96,6 +96,16 @@ def test_a_repetition_is_not_delivered_but_a_return_is(worker, there, door):
     assert [memory.content for memory in there.memories()] == ["Noor lives in Trieste."]
 
 
+def test_hearsay_arrives_as_hearsay(tmp_path, settings, there, door):
+    extractor = ScriptedExtractor().on("live in Trieste", "Noor lives in Trieste.", key="home", value="Trieste")
+    extractor.on("lives in Ghent", "Noor lives in Ghent.", subject="Noor", key="home", value="Ghent", basis="hearsay")
+    with quoth.open(tmp_path / "quoth.db", extractor=extractor, **settings) as store:
+        Chat(store.space("noor")).say(HOME)
+        Chat(store.space("noor")).say("Noor lives in Ghent.", by="Teo", on="2025-06-01")
+        store.work()
+    assert [memory.status for memory in there.memories(status=None)] == ["active", "active"]
+
+
 def test_none_is_lost_or_doubled_while_the_service_is_down(worker, there, door):
     Chat(worker.space("noor")).say(f"{HOME} {DOG}")
     for door.state in ["shut"] * 6 + ["losing answers"] * 2:

@@ -129,6 +129,13 @@ def test_no_route_is_open_without_a_live_token(service, tenant):
     assert tenant.state() == before
 
 
+@pytest.mark.parametrize("body", [b"", b"{", b'{"k": 0}', b"[" * 100_000], ids=len)
+def test_the_token_is_judged_before_the_body(service, body):
+    sent = {"content": body, "headers": {"Content-Type": "application/json"}}
+    assert service.http().post("/v1/recall", **sent).status_code == 401
+    assert service.http(service.token(WRITE)).post("/v1/recall", **sent).status_code == 403
+
+
 def test_no_route_is_open_to_the_wrong_scope(service, tenant):
     lacking = {READ: [WRITE], WRITE: [READ], ADMIN: [READ, WRITE]}
     clients = {scope: service.http(service.token(*others, org=tenant.org)) for scope, others in lacking.items()}

@@ -14,8 +14,10 @@ import httpx2
 import pytest
 from kit import run
 from serving import eventually, serving, shared_service
+from typer.testing import CliRunner
 
 import quoth
+from quoth.cli.app import app
 from quoth.storage import sqlite
 from quoth.wire import MAX_BODY
 
@@ -93,6 +95,15 @@ def test_pages_follow_on_while_the_list_shifts(service, client, org):
     assert [m["id"] for m in next(listing)] == ["2", "3"]
 
 
+def test_memories_can_be_forgotten_page_by_page(service, client, org):
+    space, fruits = service.store.space(org=org), ["figs", "plums", "mangoes", "cherries", "limes"]
+    kept, listed = [space.remember(f"Ines likes {fruit}.").id for fruit in fruits], []
+    for page in pages(client, "/v1/memories"):
+        listed += [memory["id"] for memory in page]
+        client.delete(f"/v1/memories/{listed[-1]}")
+    assert listed == kept
+
+
 @pytest.mark.parametrize(
     ("path", "body", "status", "field"),
     [
@@ -127,6 +138,15 @@ def test_bad_input_names_the_field_and_echoes_nothing(client, caplog, path, body
     assert (answer.status_code, answer.json()["error"]["field"]) == (status, field)
     assert "marmalade" not in answer.text + caplog.text
     assert client.get("/v1/status").json()["messages"] == 0
+
+
+def test_text_that_cannot_be_stored_is_cleaned(client):
+    odd = "a\ud800\x00b"
+    for path, body in (
+        ("/v1/messages", {"messages": odd, "session": odd}),
+        ("/v1/recall", {"query": odd, "audience": [odd]}),
+    ):
+        assert client.post(path, content=json.dumps(body | {"space": odd}), headers=JSON).is_success
 
 
 def test_an_oversized_body_is_refused_unread(service, client):
@@ -212,3 +232,18 @@ def test_the_command_serves_runs_the_jobs_and_stops_cleanly(tmp_path, monkeypatc
         assert "Trieste" not in server.stderr.read()
     assert server.returncode == 0
     assert not db.with_name("quoth.db-wal").exists()
+
+
+def test_the_token_commands(tmp_path):
+    def token(*arguments):
+        result = CliRunner().invoke(app, ["token", *arguments, "--db", str(tmp_path / "quoth.db")])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    made = json.loads(token("create", "--scope", "memory:read", "--space", "a/b", "--listener", "u-1", "--json"))
+    assert (made["scopes"], made["spaces"], made["listener"]) == (["memory:read"], ["a/b"], "u-1")
+    token("revoke", made["id"])
+    assert made["id"] in token("list")
+    (listed,) = json.loads(token("list", "--json"))
+    assert listed["revoked_at"]
+    assert "secret" not in listed

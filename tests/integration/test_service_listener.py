@@ -139,6 +139,22 @@ def test_the_listener_cannot_change_what_they_cannot_hear(scene):
     assert scene.owner.get(scene.home.id) == scene.home
 
 
+@pytest.mark.parametrize("town", ["Trieste", "Ghent"])
+def test_a_guess_gives_no_hold_on_a_memory(scene, town):
+    guess = scene.pavel.remember(f"Ines lives in {town}.")
+    assert (guess.id == scene.home.id) == (town == "Trieste")
+    refused(scene.pavel.update, guess.id, status="archived")
+    refused(scene.pavel.correct, guess.id, "Ines lives in Lyon.")
+    refused(scene.pavel.remember, f"Ines lives in {town}.", pinned=True)
+    assert scene.pavel.forget(guess.id) == quoth.Erasure(memories=1, messages=1)
+    assert scene.owner.get(scene.home.id) == scene.home
+
+
+def test_the_listener_corrects_what_they_have_heard(scene):
+    fixed = scene.pavel.correct(scene.dog.id, "Ines has a dog named Bisquit.")
+    assert (fixed.evidence[0].speaker, scene.owner.get(scene.dog.id).status) == ("u-pavel", "superseded")
+
+
 def test_the_listener_loosens_only_their_own_words(scene):
     refused(scene.pavel.update, scene.dog.id, visibility="public", match="own words")
     assert scene.pavel.update(scene.dog.id, visibility="private").visibility == "private"

@@ -12,9 +12,12 @@ from quoth.intake.shapes import ROLES, Draft
 from quoth.jobs.notes import NOTES_SESSION
 from quoth.records import Erasure, Memory, Receipt, Status, Surface
 from quoth.records.extraction import Turn
+from quoth.records.stored import Statement
 from quoth.storage import messages, sessions, spaces
 from quoth.views.reader import Reader
 from quoth.writer import Listeners, Writer
+
+_ONLY_GUESSED = "a listener can forget what only they have said of another, but not pin, correct or retire it"
 
 
 @dataclass(frozen=True)
@@ -53,16 +56,22 @@ class ListenerWriter(Writer):
             raise AccessError("evidence: a listener's token cites only its own call")
         own = self._as_own(message)
         fields = {**fields, **_standing_of(self._note(own, UTC), fields.get("subject"))}
+        if options["pinned"] and fields["basis"] == "hearsay":
+            raise AccessError(_ONLY_GUESSED)
         return super().remember(own, fields, session=self._own_session(session, [own]), evidence=(), **options)
 
     def correct(self, memory_id: str, message: Mapping[str, Any], audience: Listeners) -> str:
+        self._refuse_if_only_guessed(self._heard(memory_id, audience))
         return super().correct(memory_id, self._as_own(message), self._audience(audience))
 
     def update(
         self, memory_id: str, visibility: int | None, pinned: bool | None, status: Status | None, audience: Listeners
     ) -> Memory:
-        if visibility is not None and self._would_loosen_others(memory_id, visibility, self._audience(audience)):
+        heard = self._heard(memory_id, audience)
+        if visibility is not None and not all(self._is_own(said) for said in heard if said.visibility > visibility):
             raise AccessError("visibility: a listener can loosen only a memory that rests on their own words")
+        if pinned is not None or status is not None:
+            self._refuse_if_only_guessed(heard)
         return super().update(memory_id, visibility, pinned, status, self._audience(audience))
 
     def forget(self, what: str, target: str, audience: Listeners, *, scrub: bool = True) -> Erasure | None:
@@ -100,18 +109,33 @@ class ListenerWriter(Writer):
             raise AccessError("id: a listener's token can edit only its own messages")
         return name
 
-    def _would_loosen_others(self, memory_id: str, visibility: int, audience: frozenset[str]) -> bool:
+    def _heard(self, memory_id: str, audience: Listeners) -> list[Statement]:
         with self.runtime.db.read() as conn:
             space = spaces.find_or_blank(conn, self.org, self.name)
-            gate = spaces.gate_for(conn, space, audience)
+            gate = spaces.gate_for(conn, space, self._audience(audience))
             dossier, _ = Reader(conn, space, gate).require(memory_id)
-        return any(
-            cited.message.speaker_id != self.listener
-            for part in dossier.parts or [dossier]
-            for said in part.statements
-            if said.visibility > visibility and gate.admits(said.visibility, said.circle)
-            for cited in said.passages
-        )
+        statements = (said for part in dossier.parts or [dossier] for said in part.statements)
+        return [said for said in statements if gate.admits(said.visibility, said.circle)]
+
+    def _is_own(self, said: Statement) -> bool:
+        return all(cited.message.speaker_id == self.listener for cited in said.passages)
+
+    def _refuse_if_only_guessed(self, heard: Sequence[Statement]) -> None:
+        """A right guess about another joins the memory that the listener cannot hear, and must give no hold on it.
+
+        A wrong guess is refused alike, so that the refusal tells nothing.
+        """
+        votes = [said for said in heard if said.vote] or heard
+        if all(
+            said.passage.message.speaker_id == self.listener
+            and not _is_about(said.claim.subject, said.passage.message.speaker)
+            for said in votes
+        ):
+            raise AccessError(_ONLY_GUESSED)
+
+
+def _is_about(subject: str, speaker: str) -> bool:
+    return subject == speaker or subject.startswith(f"{speaker}'s ")
 
 
 def _standing_of(note: Draft, subject: str | None) -> dict[str, str]:
@@ -120,7 +144,7 @@ def _standing_of(note: Draft, subject: str | None) -> dict[str, str]:
 
     turn = Turn(role="user", speaker=note.speaker, content=note.content)
     subject = subject or LocalExtractor(encoder="").describe(turn).subject or note.speaker
-    return {"subject": subject, "basis": "firsthand" if subject == note.speaker else "hearsay"}
+    return {"subject": subject, "basis": "firsthand" if _is_about(subject, note.speaker) else "hearsay"}
 
 
 def _discreet(receipt: Receipt) -> Receipt:

@@ -16,11 +16,14 @@ def bearer(request: HTTPConnection) -> str:
     return secret.strip()
 
 
-async def authenticate(store: Store, request: HTTPConnection) -> GrantedStore:
+def granted(store: Store, request: HTTPConnection) -> GrantedStore:
     secret = bearer(request)
     try:
-        granted = await in_thread(store.with_token)(secret)
+        held = store.with_token(secret)
     except AccessError as error:
         raise UnauthenticatedError(str(error)) from None
-    request.state.grant = granted.grant  # for the log and the metrics
-    return granted
+    request.state.grant = held.grant  # for the log and the metrics
+    return held
+
+
+authenticate = in_thread(granted)

@@ -54,6 +54,8 @@ async def _on_invalid(_: Request, error: RequestValidationError) -> JSONResponse
     first = error.errors()[0]
     field = _field(first["loc"])
     cause = "there is no such field" if first["type"] == "extra_forbidden" else first["msg"]
+    if first["loc"] == ("body",):
+        cause = "send a JSON object, with `Content-Type: application/json`"
     return failure(422, Problem(code="invalid_input", message=f"{field}: {cause}", field=field))
 
 

@@ -3,8 +3,7 @@
 import hmac
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Request
-from fastapi.responses import PlainTextResponse
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from quoth.errors import StoreError, StoreUnavailableError
@@ -40,11 +39,16 @@ def readiness(request: Request) -> Health:
 
 @router.get(
     "/metrics",
-    response_class=PlainTextResponse,
+    response_class=Response,
     openapi_extra=needs(ADMIN),
-    responses={status: {"description": "As under /v1.", "content": {"application/json": {}}} for status in (401, 403)},
+    responses={
+        200: {"content": {"text/plain": {}}},
+        401: {"model": Failure},
+        403: {"model": Failure},
+        503: {"model": Failure},
+    },
 )
-async def metrics(request: Request) -> PlainTextResponse:
+async def metrics(request: Request) -> Response:
     """Prometheus metrics: of its own org for an `admin` token, and of the whole store for `QUOTH_METRICS_TOKEN`."""
     state = request.app.state
     store, org = state.store, None
@@ -53,4 +57,4 @@ async def metrics(request: Request) -> PlainTextResponse:
         store.grant.require(ADMIN)
         org = store.grant.org
     status = await in_thread(store.status)()
-    return PlainTextResponse(state.metrics.render(org, status), media_type=CONTENT_TYPE_LATEST)
+    return Response(state.metrics.render(org, status), media_type=CONTENT_TYPE_LATEST)

@@ -1,21 +1,25 @@
-"""The routes under /v1. Each checks the token and its scope before it reads a byte of the body."""
+"""The routes under /v1. Each checks the token and its scope before it does anything else of any cost."""
 
 import json
 from collections.abc import Callable, Coroutine
-from inspect import iscoroutinefunction
-from typing import Annotated, Any
+from functools import wraps
+from inspect import signature
+from typing import Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 
 from quoth.access.store import GrantedStore
 from quoth.errors import InputError
-from quoth.server.auth import authenticate
+from quoth.server.auth import granted
 from quoth.server.threads import in_thread
 from quoth.tokens import Scope
 from quoth.wire import MAX_DEPTH, Failure
 
 SECURITY_SCHEME = "token"
+SMALL_BODY = 65_536  # up to this size, a body is read before its token is checked, which saves a trip to a thread
 _FAILURES = {
     400: "The body is not JSON, or is nested too deeply.",
     401: "There is no token, or it is unknown or revoked.",
@@ -51,20 +55,40 @@ def _is_too_deep(value: object) -> bool:
 
 
 class GuardedRoute(APIRoute):
+    """Its endpoint takes `store` first, and runs in a thread. The only store that it can get is the token's."""
+
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
-        super().__init__(path, endpoint if iscoroutinefunction(endpoint) else in_thread(endpoint), **options)
+        # Read from the route's OpenAPI entry, so that what is documented is what is enforced.
+        self.scopes = [scope for way in options["openapi_extra"]["security"] for scope in way[SECURITY_SCHEME]]
+
+        @wraps(endpoint)
+        def call(request: Request, **arguments: Any) -> Any:
+            return endpoint(self._admit(request), **arguments)
+
+        own = signature(endpoint)
+        store, *others = own.parameters.values()
+        awaited: Any = in_thread(call)
+        awaited.__signature__ = own.replace(parameters=[store.replace(name="request", annotation=Request), *others])
+        super().__init__(path, awaited, **options)
+
+    def _admit(self, request: Request) -> GrantedStore:
+        store = granted(request.app.state.store, request)
+        store.grant.require(*self.scopes)
+        if self.body_field and request.scope["query_string"]:  # an audience or a space there would go unheeded
+            raise InputError("query: this route takes its fields in the body, and no query string")
+        return store
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
-        # Read from the route's OpenAPI entry, so that what is documented is what is enforced.
-        scopes = [scope for way in (self.openapi_extra or {})["security"] for scope in way[SECURITY_SCHEME]]
 
         async def guarded(request: Request) -> Response:
-            request.state.store = await authenticate(request.app.state.store, request)
-            request.state.store.grant.require(*scopes)
-            if self.body_field and request.scope["query_string"]:  # an audience or a space there would go unheeded
-                raise InputError("query: this route takes its fields in the body, and no query string")
-            return await handle(_JsonRequest(request.scope, request.receive))
+            if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > SMALL_BODY:
+                await in_thread(self._admit)(request)
+            try:
+                return await handle(_JsonRequest(request.scope, request.receive))
+            except (RequestValidationError, HTTPException):
+                await in_thread(self._admit)(request)  # a stranger is told only that they are one
+                raise
 
         return guarded
 
@@ -85,11 +109,3 @@ def new_router(tag: str) -> APIRouter:
 def needs(*any_of: Scope) -> dict[str, Any]:
     """A route's `openapi_extra`."""
     return {"security": [{SECURITY_SCHEME: [scope]} for scope in any_of]}
-
-
-async def _granted(request: Request) -> GrantedStore:
-    store: GrantedStore = request.state.store
-    return store
-
-
-Granted = Annotated[GrantedStore, Depends(_granted)]

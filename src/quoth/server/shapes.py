@@ -6,6 +6,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SkipValidation,
 
 from quoth.arguments import MAX_BUDGET, MAX_K
 from quoth.records import Label, Status, Surface, Visibility
+from quoth.records.extraction import Basis
 from quoth.server.paging import CURSOR
 from quoth.space import Space
 from quoth.store import DEFAULT_ORG, Store
@@ -123,6 +124,7 @@ class Remember(InSpace):
     valid_from: Time | None = None
     valid_until: Time | None = None
     evidence: SkipValidation[list[EvidenceIn]] = []
+    basis: Basis | None = Field(None, description="Hearsay never replaces what a person said firsthand.")
     subject: Name | None = None
     category: Name | None = None
     visibility: Visibility | None = None

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import Header, Query
 
-from quoth.errors import InputError
+from quoth.access.store import GrantedStore
+from quoth.errors import InputError, NotFoundError
 from quoth.records import Erasure, Hit, Memory
 from quoth.server import shapes
-from quoth.server.routing import Granted, needs, new_router
+from quoth.server.routing import needs, new_router
 from quoth.tokens import READ, WRITE
 from quoth.wire import IDEMPOTENCY_KEY, Failure, Page, PromptBlock
 
@@ -15,13 +16,13 @@ router = new_router("memories")
 
 
 @router.post("/recall", openapi_extra=needs(READ))
-def recall(store: Granted, body: shapes.Recall) -> list[Hit]:
+def recall(store: GrantedStore, body: shapes.Recall) -> list[Hit]:
     """The best `k` memories and source messages."""
     return body.of(store).recall(**body.options())
 
 
 @router.post("/context", openapi_extra=needs(READ))
-def context(store: Granted, body: shapes.Context) -> PromptBlock:
+def context(store: GrantedStore, body: shapes.Context) -> PromptBlock:
     """A dated, attributed block for a prompt. It is empty when nothing is relevant."""
     return PromptBlock(body.of(store).context(**body.options()))
 
@@ -33,7 +34,7 @@ def context(store: Granted, body: shapes.Context) -> PromptBlock:
     responses={410: {"model": Failure, "description": "It was delivered before, and has since been forgotten."}},
 )
 def remember(
-    store: Granted, body: shapes.Remember, key: Annotated[str | None, Header(alias=IDEMPOTENCY_KEY)] = None
+    store: GrantedStore, body: shapes.Remember, key: Annotated[str | None, Header(alias=IDEMPOTENCY_KEY)] = None
 ) -> Memory:
     """Keep one finished memory. With no evidence, it cites its caller. The same key and content change nothing."""
     if not (key or body.id):
@@ -42,50 +43,58 @@ def remember(
 
 
 @router.get("/memories", openapi_extra=needs(READ))
-def list_memories(store: Granted, asked: Annotated[shapes.ListMemories, Query()]) -> Page[Memory]:
+def list_memories(store: GrantedStore, asked: Annotated[shapes.ListMemories, Query()]) -> Page[Memory]:
     """Oldest first."""
-    filters = asked.options("status", "limit", "cursor")
-    status = None if asked.status == "all" else asked.status
-    found = asked.of(store).memories(**filters, status=status, after=asked.cursor, limit=asked.limit + 1)
-    return Page(found[: asked.limit], found[asked.limit - 1].id if len(found) > asked.limit else None)
+    space, limit = asked.of(store), asked.limit
+    filters = asked.options("status", "limit", "cursor") | {"status": None if asked.status == "all" else asked.status}
+    # A cursor names the memories on both sides of it, so that it outlasts the forgetting of the page before.
+    last, _, following = (asked.cursor or "").partition("~")
+    try:
+        found = space.memories(**filters, after=last or None, limit=limit + 1)
+    except NotFoundError:
+        if not following or asked.as_of:
+            raise
+        first = space.get(following, audience=asked.audience)
+        found = [first, *space.memories(**filters, after=following, limit=limit)]
+    return Page(found[:limit], f"{found[limit - 1].id}~{found[limit].id}" if len(found) > limit else None)
 
 
 @router.post("/memories/search", openapi_extra=needs(READ))
-def search_memories(store: Granted, body: shapes.SearchMemories) -> Page[Memory]:
+def search_memories(store: GrantedStore, body: shapes.SearchMemories) -> Page[Memory]:
     """The listing, with the filters that hold a user's words and so stay out of the URL."""
     return list_memories(store, body)
 
 
 @router.get("/memories/{id}", openapi_extra=needs(READ))
-def get_memory(store: Granted, id: str, asked: Annotated[shapes.Heard, Query()]) -> Memory:
+def get_memory(store: GrantedStore, id: str, asked: Annotated[shapes.Heard, Query()]) -> Memory:
     return asked.of(store).get(id, **asked.options())
 
 
 @router.get("/memories/{id}/history", openapi_extra=needs(READ))
-def get_history(store: Granted, id: str, asked: Annotated[shapes.Heard, Query()]) -> list[Memory]:
+def get_history(store: GrantedStore, id: str, asked: Annotated[shapes.Heard, Query()]) -> list[Memory]:
     """The memory with what it replaced and what replaced it, oldest first."""
     return asked.of(store).history(id, **asked.options())
 
 
 @router.post("/memories/{id}/correct", openapi_extra=needs(WRITE))
-def correct_memory(store: Granted, id: str, body: shapes.Correct) -> Memory:
+def correct_memory(store: GrantedStore, id: str, body: shapes.Correct) -> Memory:
     """Supersede a memory with the right wording, which is returned."""
     return body.of(store).correct(id, **body.options())
 
 
 @router.patch("/memories/{id}", openapi_extra=needs(WRITE))
-def update_memory(store: Granted, id: str, body: shapes.Update) -> Memory:
+def update_memory(store: GrantedStore, id: str, body: shapes.Update) -> Memory:
     """Change who may hear a memory, pin it, or set its status."""
     return body.of(store).update(id, **body.options())
 
 
 @router.delete("/memories/{id}", openapi_extra=needs(WRITE))
-def forget_memory(store: Granted, id: str, asked: Annotated[shapes.Heard, Query()]) -> Erasure:
+def forget_memory(store: GrantedStore, id: str, asked: Annotated[shapes.Heard, Query()]) -> Erasure:
     """Erase a memory and the words that it rests on, for good."""
     return asked.of(store).forget(id, **asked.options())
 
 
 @router.post("/forget", openapi_extra=needs(WRITE))
-def forget(store: Granted, body: shapes.Forget) -> Erasure:
+def forget(store: GrantedStore, body: shapes.Forget) -> Erasure:
     """Erase a memory, a session, a speaker, an app's syncs, or with `admin` the whole space, for good."""
     return body.of(store).forget(**body.options())
