@@ -173,7 +173,7 @@ def test_a_source_message_with_an_old_value_is_marked(local):
     local.say("I moved to Turin.", on="2025-02-01")
     hit = local.space.recall("allen key")[0]
     assert hit.memory is None and hit.outdated
-    assert '[outdated] "I live in Ghent.' in local.space.context("allen key")
+    assert "Ghent" not in local.space.context("allen key")
 
 
 def test_an_archived_memory_leaves_only_its_source(local):
@@ -213,3 +213,21 @@ def test_a_speaker_is_known_by_a_nickname_and_by_the_name_they_gave(local):
     local.say("My name is Priya.", by="u-17")
     assert ids(local.space.recall("What does Alex drive?"))[0] == "alexandra"
     assert ids(local.space.recall("What does Priya drive?"))[0] == "priya"
+
+
+def test_the_word_user_is_a_topic_unless_it_is_asked_about(local):
+    local.say("Is the order table too wide?", by="user", id="order")
+    local.say("Is the user table too wide?", by="user", id="user", on="2025-01-01")
+    assert ids(local.space.recall("user table"))[0] == "user"
+    assert len(local.space.recall("What do you know about the user?")) == 2
+
+
+def test_consolidated_parts_give_their_summary_once(local, sqlite_store):
+    for n, chore in enumerate(CHORES * 3):
+        local.space.remember(f"Shelf {n} holds the {chore}.", subject=f"shelf {n}")
+    for when in ("at dawn", "before work", "on holidays"):
+        local.space.remember(f"Noor swims in the cold lake {when}.", subject="Noor", id=when, at="2025-05-01")
+    assert sqlite_store.maintain(now="2025-05-02").summaries == 1
+    (hit,) = local.space.recall("swims in the lake on holidays")
+    assert "dawn" in hit.text and hit.memory.status == "active" and ids([hit]) == ["on holidays"]
+    assert len(local.space.recall("swims in the lake", as_of="2025-05-03")) == 3

@@ -125,3 +125,14 @@ def test_threads_read_their_own_writes(space):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(write_and_find, range(24))) == [str(n) for n in range(24)]
+
+
+def test_pinning_correcting_and_renaming_show_at_once(chat):
+    chat.say("I drive an old Volvo.", by="Speaker 1")
+    assert chat.space.context("volcanoes") == ""
+    chat.space.update(chat.one("Volvo").id, pinned=True)
+    assert "Volvo" in chat.space.context("volcanoes")
+    chat.space.rename_entity("Speaker 1", "Priya")
+    assert chat.space.recall("What do you know about Priya?")[0].evidence[0].speaker == "Priya"
+    chat.space.correct(chat.one("Volvo").id, "Priya drives an old Saab.")
+    assert "Saab" in chat.space.recall("What does Priya drive?")[0].text

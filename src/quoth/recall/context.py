@@ -82,12 +82,16 @@ def _add_finding(block: Block, finding: Finding, shown: set[tuple[str, str]], ra
 
 
 def _worth_showing(finding: Finding, rank: int) -> list[Match]:
-    best = finding.best
-    if rank < VERBATIM and len(finding.sentences) > 1:
-        around = excerpt(finding.turn, best.piece.span)
-        return [*([best] if best.piece.memory_id else []), *(m for m in finding.sentences if m.piece.overlaps(around))]
-    unheld = [sentence for sentence in finding.sentences if not is_covered(sentence, finding.statements)]
-    others = sorted((m for m in (*finding.statements, *unheld) if m is not best), key=lambda match: -match.score)
+    best, turn = finding.best, finding.turn
+    sentences, statements = (
+        [match for match in matches if match is best or not turn.replaced_in(match.piece.span)]
+        for matches in (finding.sentences, finding.statements)
+    )
+    if rank < VERBATIM and len(sentences) > 1 and not finding.replaced:
+        around = excerpt(turn, best.piece.span)
+        return [*([best] if best.piece.memory_id else []), *(m for m in sentences if m.piece.overlaps(around))]
+    unheld = [sentence for sentence in sentences if not is_covered(sentence, statements)]
+    others = sorted((match for match in (*statements, *unheld) if match is not best), key=lambda match: -match.score)
     if rank >= IN_FULL:
         others = [match for match in others if match.score >= NEARLY_AS_GOOD * best.score]
     chosen = [best, *others[: (PARTS_IN_FULL if rank < IN_FULL else PARTS_OTHERWISE) - 1]]
@@ -100,7 +104,7 @@ def _wordings(finding: Finding, matches: list[Match], shown: set[tuple[str, str]
     for _, piece, matched in matches:
         quote = f'"{finding.turn.message.content[slice(*piece.span)]}"'
         if piece.memory_id is None:
-            yield MARKS["superseded"] * any(old.overlaps(piece.span) for old in finding.turn.superseded) + quote
+            yield MARKS["superseded"] * bool(finding.turn.replaced_in(piece.span)) + quote
         elif (memory := finding.reader.shown(piece.memory_id)) and (memory.space, memory.id) not in shown:
             shown.add((memory.space, memory.id))
             yield MARKS.get(memory.status, "") + memory.content

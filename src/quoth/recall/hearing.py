@@ -46,6 +46,10 @@ class HeardTurn:
     statements: list[Piece]
     superseded: list[Piece]
 
+    def replaced_in(self, span: Span) -> str | None:
+        """The id of a superseded memory that these words stated."""
+        return next((piece.memory_id for piece in self.superseded if piece.overlaps(span)), None)
+
 
 class Hearing:
     """What it returns is shared between callers, so a memory is copied before it is handed out."""
@@ -82,14 +86,24 @@ class Hearing:
             memory = self.memory(conn, memory.superseded_by) if memory.superseded_by else None
         return None
 
-    def turn(self, conn: Connection, field: Field, slot: int) -> HeardTurn | None:
-        no = field.nos[slot]
-        if no not in self._turns:
-            message = self.shelf.message(conn, no)
-            self._turns[no] = (
-                self._hear(conn, message, field.memory_ids(slot), field.passages_of(slot)) if message else None
-            )
+    @property
+    def is_warm(self) -> bool:
+        return bool(self._turns)
+
+    def has(self, no: int) -> bool:
+        return no in self._turns
+
+    def turn(self, no: int) -> HeardTurn | None:
         return self._turns[no]
+
+    def fetch(self, conn: Connection, field: Field, slots: list[int]) -> None:
+        """Hears these turns, with one round of queries for them all."""
+        ids = {slot: field.memory_ids(slot) for slot in slots if field.nos[slot] not in self._turns}
+        self.shelf.stock(conn, [field.nos[slot] for slot in ids], [one for some in ids.values() for one in some if one])
+        for slot, memory_ids in ids.items():
+            message = self.shelf.message(conn, field.nos[slot])
+            turn = self._hear(conn, message, memory_ids, field.passages_of(slot)) if message else None
+            self._turns[field.nos[slot]] = turn
 
     def stating(self, conn: Connection, no: int, memory_id: str) -> HeardTurn | None:
         """A turn with nothing but its statements of one memory."""
@@ -113,8 +127,7 @@ class Hearing:
         return HeardTurn(message, _sentences(message.content, passages) if whole else [], statements, superseded)
 
     def _is_superseded(self, conn: Connection, memory_id: str) -> bool:
-        dossier = self.shelf.dossier(conn, memory_id)
-        memory = self.memory(conn, memory_id) if dossier and (dossier.retirements or dossier.set_status) else None
+        memory = self.memory(conn, memory_id)
         return memory is not None and memory.status == "superseded"
 
 

@@ -23,14 +23,14 @@ def hit_of(finding: Finding) -> Hit:
             evidence, key=lambda cited: (cited.message_id, cited.session, cited.start, cited.end) != place
         )
     else:
-        evidence = [message.evidence(*span)]
+        evidence, span = [message.evidence(*span)], excerpt(finding.turn, span)
     return Hit(
-        text=memory.content if memory else message.content[slice(*excerpt(finding.turn, span))],
+        text=memory.content if memory else message.content[slice(*span)],
         score=round(1 / (1 + math.exp((MIDDLING_SCORE - finding.score) / SCORE_SPREAD)), 4),
         evidence=evidence,
         memory=memory,
         space=finding.reader.space,
-        outdated=finding.replaced is not None,
+        outdated=bool(finding.replaced if memory else finding.turn.replaced_in(span)),
     )
 
 

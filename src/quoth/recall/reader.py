@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 from quoth.recall.floor import COMPANION
 from quoth.recall.hearing import HeardTurn, Hearing
 from quoth.recall.index import NONE
-from quoth.recall.matching import Match, Matcher, best_match, excerpt
+from quoth.recall.matching import Match, Matcher, best_match
 from quoth.recall.ranking import Ranking
 from quoth.records import Memory
 
 SPARE = 6  # findings beyond those asked for, since standing can change the order
-READ_AHEAD = 3  # times as many are fetched where the whole view will soon be on the shelf
+READ_AHEAD = 3
 # In the units of the ranker's scores, where a tenth of a cosine is worth about 0.5.
 IMPORTANCE = 0.25
 OUTDATED = 0.3
@@ -32,7 +32,7 @@ class Finding:
     sentences: list[Match]
     statements: list[Match]
     memory: Memory | None = None
-    replaced: str | None = None  # the id of the superseded memory that makes it outdated
+    replaced: str | None = None  # the id of the superseded memory that its best match states
 
 
 class Reader:
@@ -62,18 +62,17 @@ class Reader:
         return self._hearing.shown(self._conn, memory_id)
 
     def _stocked(self, batch: int) -> Iterator[tuple[int, float]]:
-        """The slots with their scores. One that is not on the shelf is fetched with those likely to be next."""
-        field, shelf, slots = self._field, self._hearing.shelf, self._ranking.order()
-        batch *= READ_AHEAD if len(field) == len(field.view) else 1
+        """The slots with their scores. One that is not yet heard is fetched with those likely to be next."""
+        field, slots = self._field, self._ranking.order()
+        # Several questions of a small space with no write between them are a sign of more to come.
+        ahead = READ_AHEAD * batch if self._hearing.is_warm and len(field) == len(field.view) else 0
         for at, slot in enumerate(slots):
-            if not shelf.holds(field.nos[slot]):
-                ahead = slots[at : 2 * at + batch]
-                ids = [memory_id for later in ahead for memory_id in field.memory_ids(later) if memory_id]
-                shelf.stock(self._conn, [field.nos[later] for later in ahead], ids)
+            if not self._hearing.has(field.nos[slot]):
+                self._hearing.fetch(self._conn, field, slots[at : 2 * at + max(batch, ahead)])
             yield slot, self._ranking.scores.item(slot)
 
     def _read(self, slot: int, score: float) -> Finding | None:
-        if (turn := self._hearing.turn(self._conn, self._field, slot)) is None:
+        if (turn := self._hearing.turn(self._field.nos[slot])) is None:
             return None
         cosines = self._ranking.cosines_of(slot)
         sentences = self._matcher.matches(turn.sentences, cosines)
@@ -85,8 +84,7 @@ class Reader:
         """Adds the memory, and what its standing does to the score."""
         piece = finding.best.piece
         if piece.memory_id is None:
-            stale = (old for old in finding.turn.superseded if old.overlaps(excerpt(finding.turn, piece.span)))
-            finding.replaced = next((old.memory_id for old in stale), None)
+            finding.replaced = finding.turn.replaced_in(piece.span)
         elif (memory := self.shown(piece.memory_id)) is None:
             return None
         elif memory.status == "archived":

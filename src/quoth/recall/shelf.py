@@ -22,9 +22,6 @@ class Shelf:
         self._dossiers: dict[str, Dossier | None] = {}
         self._pinned: list[str] | None = None
 
-    def holds(self, no: int) -> bool:
-        return no in self._messages
-
     def stock(self, conn: Connection, nos: Collection[int], memory_ids: Collection[str]) -> None:
         if missing_ids := set(memory_ids).difference(self._dossiers):
             found = dossiers.load(conn, self._space_id, missing_ids)

@@ -12,6 +12,7 @@ FEW = 8
 ROLES = ("user", "assistant")
 TITLES = frozenset("dr mr mrs ms mx prof the speaker agent".split())
 _WORD = re.compile(r"[^\W_]+")
+_ASKS_OF = re.compile(r"\b(?:does|did|is|was|has|had|would|about) (?:the )?$", re.I)
 _CAPITALISED = re.compile(r"(?<= )[A-Z][a-z]{2,}")
 _CONSONANTS = re.compile(r"([^aeiouy])\1*")
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -30,7 +31,7 @@ class Speakers:
     def __init__(self, names: Sequence[tuple[int, str]]) -> None:
         self._count = len({code for code, _ in names})
         self._codes: dict[tuple[str, ...], list[int]] = {}
-        self._lower_case = {*ROLES, *(word for _, name in names if name.islower() for word in _folded(name))}
+        self._lower_case = {word for _, name in names if name.islower() for word in _folded(name)}
         for code, name in names:
             whole = _folded(name)
             for form in {whole, whole[:1]}:
@@ -66,6 +67,10 @@ class Speakers:
         """Tells Will from "will", and Rose from "rose" where the writer uses capitals at all."""
         if word[0].lower() in STOP_WORDS:
             return word[0].istitle() and word.start() > 0 and len(word[0]) > 1
+        if word[0].lower() in ROLES:  # "the user table" is about no speaker
+            return bool(
+                _POSSESSIVE.match(word.string, word.end()) or _ASKS_OF.search(word.string[: word.start()][-16:])
+            )
         return not word[0].islower() or word[0] in self._lower_case or word.string[1:].islower()
 
 
