@@ -77,7 +77,8 @@ class Field:
         if vector is None or not len(self.passages) or len(vector) != self._vectors.shape[1]:
             return None
         mean = self.view.mean_vector
-        plain = self._vectors @ vector
+        # A matrix product would wake the BLAS threads, which costs a hundred times more when the cores are busy.
+        plain = np.vecdot(self._vectors, vector)
         dots = (plain - (self._with_mean + float(mean @ (vector - mean)))) / max(np.linalg.norm(vector - mean), 1e-3)
         pooled = np.bincount(self.slot_of_passage, dots * self._weights, len(self)) / self._pooled_norms
         return Likeness(plain, dots / self._norms, pooled, summed(pooled, self._near) / self._near_norms)
@@ -127,7 +128,7 @@ class Field:
 
     def _centre(self, vectors: Array) -> None:
         self._vectors = vectors
-        self._with_mean = vectors @ self.view.mean_vector
+        self._with_mean = np.vecdot(vectors, self.view.mean_vector)
         self._weights = np.sqrt(np.maximum(self.passages["end"] - self.passages["start"], 1), dtype=np.float32)
         centred = vectors - self.view.mean_vector
         self._norms = _norms(centred)
@@ -141,7 +142,7 @@ class Field:
         self._near_norms = _norms(around)
         if len(follows := np.flatnonzero(self._stretch_start < np.arange(len(self)))):
             typical = pooled.mean(axis=0)
-            in_a_row = np.einsum("ij,ij->i", pooled[1:], pooled[:-1])[follows - 1].mean()
+            in_a_row = np.vecdot(pooled[1:], pooled[:-1])[follows - 1].mean()
             self.coherence = float(in_a_row - typical @ typical)
 
 
@@ -160,4 +161,4 @@ def _add_rows(totals: Array, rows: Array, low: Array, high: Array) -> None:
 
 
 def _norms(rows: Array) -> Array:
-    return np.asarray(np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-3))
+    return np.asarray(np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-3))

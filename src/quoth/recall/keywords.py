@@ -65,7 +65,7 @@ class Keywords:
         cells = np.bincount(self._which * total + sittings[self._positions], self._uses, len(self.terms) * total)
         counts = cells.reshape(-1, total)
         rarities = [_rarity(holders, total) if (holders := int(np.count_nonzero(row))) else 0.0 for row in counts]
-        return np.asarray(np.array(rarities) / (sum(rarities) + 1) @ (counts / (counts + 1)))
+        return np.asarray(np.einsum("t,ts->s", rarities, counts / (counts + 1)) / (sum(rarities) + 1))
 
 
 def damping_of(relative_lengths: Array) -> Array:

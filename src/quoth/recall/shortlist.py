@@ -46,7 +46,7 @@ def _cosines(view: View, vector: Array, count: int, promising: Array) -> Array:
     rows = np.flatnonzero(chosen)
     positions, best = view.position_of_passage[rows], np.zeros(len(view), np.float32)
     vectors = view.vectors.take(rows, axis=0).astype(np.float32)
-    np.maximum.at(best, positions, vectors @ vector / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1))
+    np.maximum.at(best, positions, np.vecdot(vectors, vector) / np.sqrt(np.vecdot(vectors, vectors) + 1))
     # A turn that is not yet encoded competes on its keywords, as if it were as close as the typical candidate.
     best[promising[best[promising] == 0]] = np.median(best[positions])
     return best
