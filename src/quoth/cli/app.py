@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import quoth
-from quoth.cli import evaluate, fixing, ingest, jobs, meetings, names, reading, serve, tokens, transfer, writing
+from quoth.cli import evaluate, fixing, ingest, jobs, meetings, names, reading, serve, tokens, transfer, ui, writing
 
 # Plain help, because rendering it with Rich would double the time it takes.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -64,5 +64,6 @@ for command in (
     app.command()(command)
 app.command("import")(transfer.import_)
 app.command("eval")(evaluate.evaluate)
+app.command()(ui.ui)
 app.command()(serve.serve)
 app.add_typer(tokens.app, name="token")

@@ -16,6 +16,7 @@ from quoth.server.failures import handle_failures
 from quoth.server.metrics import Metrics
 from quoth.server.routes import ROUTERS
 from quoth.server.routing import SECURITY_SCHEME
+from quoth.server.ui.app import mount_page
 from quoth.store import Store
 
 RESTART_SECONDS = 5
@@ -50,6 +51,7 @@ def create_app(store: Store, *, work: bool = False, metrics_token: str | None = 
     handle_failures(app)
     for router in (*ROUTERS, probes.router):
         app.include_router(router)
+    mount_page(app, store)
     _describe_tokens(app)
     return app
 

@@ -1,0 +1,150 @@
+"""The page as an ASGI application. Every request passes the same checks here before a page sees it."""
+
+import logging
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Message, Receive, Scope, Send
+
+from quoth.errors import AccessError, QuothError, StoreError
+from quoth.server.threads import in_thread
+from quoth.server.ui import guards, links, rendering, searches
+from quoth.server.ui.doors import Door, TokenDoor
+from quoth.server.ui.pages import backlog, entities, listing, memory, sessions, spaces
+from quoth.server.ui.visit import Visit, root_of, set_cookie
+from quoth.store import Store
+from quoth.wire import KINDS
+
+ROOT = "/ui"
+COOKIE = "quoth_signed_in"
+MAX_FIELDS = 20
+log = logging.getLogger("quoth.server")
+
+Handler = Callable[[Visit], Response]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+VIEWS: dict[str, Handler] = {
+    links.HOME: spaces.choose,
+    "memories": listing.memories,
+    "memory": memory.show,
+    "forget": memory.confirm_forgetting,
+    "sessions": sessions.listed,
+    "session": sessions.show,
+    "entities": entities.listed,
+    "entity": entities.timeline,
+    "backlog": backlog.show,
+}
+ACTIONS: dict[str, Handler] = {
+    "listen": spaces.listen_as,
+    "search": listing.search,
+    "correct": memory.correct,
+    "update": memory.update,
+    "forget": memory.forget,
+    "replay": backlog.replay,
+    "work": backlog.work,
+}
+_FOREIGN_HOST = "This page does not answer to that host name. For `quoth serve`, list the name in QUOTH_UI_HOSTS.\n"
+
+
+def mount_page(app: Starlette, store: Store) -> None:
+    """Put the page under /ui, behind a login by token."""
+
+    async def to_first_page(request: Request) -> Response:
+        return links.redirect(f"{root_of(request)}{ROOT}/")
+
+    hosts = os.environ.get("QUOTH_UI_HOSTS", "").lower().replace(",", " ").split()
+    app.routes.extend([Route(ROOT, to_first_page), Mount(ROOT, Page(TokenDoor(store, hosts)))])
+
+
+class Page:
+    def __init__(self, door: Door) -> None:
+        self._door = door
+        routes = [
+            *(Route(f"/{page}", self._signed_in(page, view)) for page, view in VIEWS.items()),
+            *(Route(f"/{page}", self._signed_in(page, act), methods=["POST"]) for page, act in ACTIONS.items()),
+            Route("/leave", self._signed_in("leave", _leave), methods=["POST"]),
+            Route("/enter", self._enter, methods=["POST" if door.takes_tokens else "GET"]),
+            Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        ]
+        self._app = Starlette(
+            routes=routes, exception_handlers=dict.fromkeys((QuothError, HTTPException, 500), _failed)
+        )
+        self._app.router.redirect_slashes = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(guards.HEADERS)
+            await send(message)
+
+        if self._door.answers_to(guards.host_of(Request(scope))):
+            await self._app(scope, receive, with_headers)
+        else:
+            await PlainTextResponse(_FOREIGN_HOST, 400)(scope, receive, with_headers)
+
+    def _signed_in(self, page: str, handle: Handler) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            form, credential = await _posted(request), request.cookies.get(COOKIE, "")
+            try:
+                store, grant = await in_thread(self._door.admit)(credential)
+            except AccessError as error:
+                return self._ask_to_sign_in(request, page, str(error) if credential else None)
+            if request.method == "POST":
+                guards.require_form_key(credential, form.get("form_key", ""))
+            request.state.grant = grant  # for the log and the metrics
+            request.state.visit = Visit(request, page, store, grant, form, guards.form_key(credential))
+            return await in_thread(handle)(request.state.visit)
+
+        return endpoint
+
+    async def _enter(self, request: Request) -> Response:
+        params, form = request.query_params, await _posted(request)
+        secret = form.get("token", "") if self._door.takes_tokens else params.get("key", "")
+        try:
+            credential, root = await in_thread(self._door.enter)(secret.strip(), root_of(request))
+        except AccessError as error:
+            return self._ask_to_sign_in(request, params.get("to", links.HOME), str(error))
+        response = links.onward(root, params)
+        set_cookie(request, response, COOKIE, credential, root)
+        return response
+
+    def _ask_to_sign_in(self, request: Request, page: str, problem: str | None) -> Response:
+        root = root_of(request)
+        action = links.link(root, "enter", {**request.query_params, "to": page}) if self._door.takes_tokens else None
+        return rendering.render("sign_in", 401, visit=None, root=root, action=action, problem=problem)
+
+
+async def _posted(request: Request) -> dict[str, str]:
+    if request.method != "POST":
+        return {}
+    guards.require_same_origin(request)
+    async with request.form(max_files=0, max_fields=MAX_FIELDS) as form:
+        return {name: value for name, value in form.items() if isinstance(value, str)}
+
+
+def _leave(visit: Visit) -> Response:
+    response = links.redirect(links.link(visit.root, links.HOME, {}))
+    for name in (COOKIE, searches.COOKIE):
+        set_cookie(visit.request, response, name, "", visit.root)
+    return response
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    status, message = 500, "something went wrong on our side; the server's log says where"
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, "there is no such page" if error.status_code == 404 else error.detail
+    elif isinstance(error, QuothError):
+        status, message = next(kind.status for kind in KINDS if isinstance(error, kind.error)), str(error)
+    if isinstance(error, StoreError):  # its own message names the database's file or host
+        log.warning("%s", error)
+        message = "the store is busy or cannot be used; the server's log says why"
+    visit = getattr(request.state, "visit", None)
+    return rendering.render("error", status, visit=visit, root=root_of(request), status=status, message=message)
