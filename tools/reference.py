@@ -31,7 +31,8 @@ SETTINGS = """# Settings
 <!-- Made by `make docs`. -->
 
 Each is a keyword of `quoth.open`, or an environment variable in capitals after `QUOTH_`. A keyword wins.
-`QUOTH_DB` names the store, and `QUOTH_TOKEN` is the token for a [service](service.md). A space's own instructions,
+`QUOTH_DB` names the store, and `QUOTH_TOKEN` is the token for a [service](service.md), and `QUOTH_UI_HOSTS` lists further
+host names for the [review page](review-page.md). A space's own instructions,
 categories, time zone and standing visibilities are set with `Space.configure` or `quoth configure`.
 
 | Setting | Default | Meaning |

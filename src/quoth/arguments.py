@@ -78,7 +78,7 @@ def query(
         text=checked_text(text, "the query"),
         k=checked_count(k, "k", MAX_K),
         as_of=as_of(until, space_zone),
-        now=None if now is None else parse_time(now, "now", space_zone),
+        now=parse_time(now, "now", space_zone) if now is not None else None if until else datetime.now(space_zone),
         where=dict(where) if where else None,
         agent=optional_name(agent, "agent"),
     )

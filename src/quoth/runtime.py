@@ -84,7 +84,7 @@ class Runtime:
             "extract": Handler(courier.after(self.pipeline.prepare_extraction), self.encoder.load),
             "minutes": Handler(courier.after(self.pipeline.prepare_minutes), self.encoder.load),
             "encode": Handler(partial(prepare_encoding, self.encoder), self.encoder.load),
-            "sync": Handler(lambda *job: sync.prepare(*job, self.encoder)),
+            "sync": Handler(lambda db, space, job: sync.prepare(db, space, job, self.encoder)),
             "deliver": Handler(courier.prepare, courier.check),
         }
         # The built-in extractor is bound by the CPU, which the encoder's own threads already fill.

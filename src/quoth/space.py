@@ -111,7 +111,7 @@ class Space:
         The same `id` and content again change nothing, and raise `ForgottenError` once the memory is forgotten.
         """
         message = {"content": content, "id": id, "at": at, "name": name, "speaker_id": speaker_id, "metadata": metadata}
-        fields = {"subject": subject, "category": category, "labels": labels, "confidence": confidence}
+        fields: dict[str, Any] = {"subject": subject, "category": category, "labels": labels, "confidence": confidence}
         fields |= {"basis": basis, "valid_from": valid_from, "valid_until": valid_until}
         memory_id = self._writer.remember(
             message,
@@ -279,7 +279,9 @@ class Space:
         texts = {what: arguments.optional_name(value, what) for what, value in given.items()}
         with self._reading(audience) as reader:
             moment = arguments.as_of(as_of, self._runtime.zone_of(reader.space))
-            wanted = memories.Filter(**texts, status=status, as_of=moment and micros(moment), newest_first=newest_first)
+            wanted = memories.Filter(
+                **texts, status=status, as_of=micros(moment) if moment else None, newest_first=newest_first
+            )
             return list(islice(memories.listed(reader, wanted), arguments.limit(limit)))
 
     def get(self, id: str, *, audience: Audience = None) -> Memory:

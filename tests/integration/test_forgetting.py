@@ -129,3 +129,11 @@ def test_after_forgetting_the_marker_is_in_no_file(chat, location, seed):
         chat.space.forget(**target[how])
     data = stored_bytes(location)
     assert [n for n, marker in enumerate(markers) if marker.lower().encode() not in data] == sorted(gone)
+
+
+def test_the_question_and_the_assistants_follow_up_go_with_the_answer(chat, location):
+    chat.reply("Is your lawyer still Prewitt?", on="2025-05-06T09:00:00Z")
+    chat.say("Yes, my lawyer is Prewitt.", on="2025-05-06T09:01:00Z")
+    chat.reply("I added Prewitt to the contacts database.", on="2025-05-06T09:02:00Z")
+    chat.space.forget(chat.one("Prewitt", subject="Noor").id)
+    assert b"prewitt" not in stored_bytes(location)

@@ -6,6 +6,7 @@ import pytest
 from kit import Chat
 
 import quoth
+from quoth.extractors import Candidate, Extraction
 
 
 def test_the_three_visibilities(chat):
@@ -152,3 +153,24 @@ def test_no_read_gives_a_marker_to_a_listener_who_does_not_qualify(chat, seed):
         assert {marker for marker in may_hear if marker in heard} == {
             m for m in may_hear if may_hear[m] >= set(audience)
         }
+
+
+@pytest.mark.parametrize("request_comes", ["with it", "afterwards"])
+def test_a_name_borrowed_from_private_words_is_private(location, request_comes):
+    class Resolver:
+        def extract(self, window):
+            borrowed = Candidate(
+                turn_index=0, quote="She breeds otters.", content="Ottoline breeds otters.", subject="Ottoline"
+            )
+            return Extraction(memories=[borrowed] if borrowed.quote in window.turns[0].content else [])
+
+    with quoth.open(location, extractor=Resolver()) as store:
+        chat = Chat(store.space())
+        chat.space.trust("Vik")
+        chat.say(
+            "Keep this between us: I am dating Ottoline." if request_comes == "with it" else "I am dating Ottoline.",
+            id="m",
+        )
+        chat.say("She breeds otters.", by="Uma")
+        chat.say("Keep this between us: I am dating Ottoline.", id="m")
+        assert chat.about("Ottoline") and "ottoline" not in chat.everything("otters", ["Vik"])

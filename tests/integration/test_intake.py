@@ -168,3 +168,10 @@ def test_with_no_session_a_reply_goes_with_its_person(space):
     space.add([{"name": "Uma", "content": "Hi."}, reply, {"name": "Vik", "content": "Yo."}, reply], wait=False)
     space.add(reply, wait=False)
     assert [m.session for m in space.messages()] == ["direct:Uma"] * 2 + ["direct:Vik"] * 2 + ["direct:Assistant"]
+
+
+def test_a_bare_password_stays_out_when_a_sliding_history_starts_with_it(space, location):
+    history = turns("hello", "What is the password for the router?", "Kestrel!4471", "Thanks.", "Bye.")
+    space.add(history[:4], session="s")
+    assert space.add(history[2:], session="s").stored == 1
+    assert b"kestrel" not in stored_bytes(location)

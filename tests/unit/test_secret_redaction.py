@@ -36,6 +36,7 @@ SECRETS = [
     "curl -u admin:‹marmalade› localhost",
     "mysql -u root -p‹marmalade› shop",
     "deploy --password ‹marmalade› --verbose",
+    "sign in with passphrase ‹otter-lamp-bicycle› tonight",
     "export DB_PASSWORD=‹marmalade›",
     f"AWS_SECRET_ACCESS_KEY=‹{noise(20)}/{noise(19)}›",
     '{"user": "kit", "password": "‹two words›"}',

@@ -5,7 +5,21 @@ from typing import Annotated
 import typer
 
 import quoth
-from quoth.cli import evaluate, fixing, ingest, jobs, meetings, names, reading, serve, tokens, transfer, ui, writing
+from quoth.cli import (
+    agents,
+    evaluate,
+    fixing,
+    ingest,
+    jobs,
+    meetings,
+    names,
+    reading,
+    serve,
+    tokens,
+    transfer,
+    ui,
+    writing,
+)
 
 # Plain help, because rendering it with Rich would double the time it takes.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -60,6 +74,10 @@ for command in (
     jobs.reencode,
     jobs.doctor,
     transfer.export,
+    agents.mcp,
+    agents.install,
+    agents.uninstall,
+    agents.hook,
 ):
     app.command()(command)
 app.command("import")(transfer.import_)

@@ -89,9 +89,12 @@ def one_memory(memory: "Memory", as_json: bool) -> None:
 
 
 def _marks(memory: "Memory") -> str:
-    marks = [memory.status != "active" and memory.status, memory.visibility != "trusted" and memory.visibility]
+    marks: list[str | bool] = [
+        memory.status != "active" and memory.status,
+        memory.visibility != "trusted" and memory.visibility,
+    ]
     marks += [memory.pinned and "pinned", memory.extraction_count > 1 and f"×{memory.extraction_count}"]
-    return " ".join(mark for mark in marks if mark)
+    return " ".join(mark for mark in marks if isinstance(mark, str))
 
 
 def receipt(done: "Receipt", as_json: bool) -> None:

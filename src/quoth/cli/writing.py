@@ -1,6 +1,6 @@
 """Commands that put something in."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -134,7 +134,7 @@ def extract(
     as_json: Json = False,
 ) -> None:
     """Run the batch task on a completed session."""
-    given = None if turns is None else read_json(turns)
+    given: Any = None if turns is None else read_json(turns)
     given = given["turns"] if isinstance(given, dict) and "turns" in given else given
     with open_store(db, provider=provider, model=model, base_url=base_url) as store:
         output.receipt(store.extract_session(org, space, session, given), as_json)

@@ -48,8 +48,8 @@ def play(settings: Settings, cases: Sequence[Case], cassette: Cassette) -> Repor
     """Scores as many of `cases` as were recorded. No model is called."""
     cases = cases[: cassette.conversations]
     cassette.require_fresh(_hashes(cases))
-    as_recorded = {"context_tokens": cassette.context_tokens, "strict_json": cassette.strict_json}
-    extractor = LlmExtractor(replace(settings, **as_recorded), cassette)
+    as_recorded = replace(settings, context_tokens=cassette.context_tokens, strict_json=cassette.strict_json)
+    extractor = LlmExtractor(as_recorded, cassette)
     return _taped(score(extractor, settings, cases), cassette)
 
 

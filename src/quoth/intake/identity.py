@@ -49,6 +49,10 @@ def unseen(tx: Transaction, session: str, drafts: Sequence[Draft]) -> list[Draft
     return [each.draft for each in new]
 
 
+def was_seen(tx: Transaction, session: str, draft: Draft) -> bool:
+    return bool(sessions.first_seen(tx, [each.digest for each in _prints(tx, session, [draft])]))
+
+
 def _prints(tx: Transaction, session: str, drafts: Sequence[Draft]) -> list[_Print]:
     prints, occurrences = [], Counter[object]()
     for draft in drafts:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from quoth.gate import TRUSTED
 from quoth.intake.discretion import Discretion
-from quoth.intake.identity import unseen
+from quoth.intake.identity import unseen, was_seen
 from quoth.intake.shapes import Draft
 from quoth.reconcile.edits import follow_edits
 from quoth.records import Surface
@@ -42,7 +42,7 @@ class Appended:
 
 def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delivery) -> Appended:
     session = sessions.find(tx.conn, tx.space.id, name)
-    new = unseen(tx, name, _without_bare_secrets(tx, session, drafts))
+    new = unseen(tx, name, _without_bare_secrets(tx, name, session, drafts))
     if not new:
         return Appended(known=len(drafts), lane=session.no if session else None)
     is_new, session = session is None, _joined(tx, session, name, new, delivery)
@@ -74,24 +74,26 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
     return Appended(len(new), len(drafts) - len(new), session.no, job_ids, list(current.values()))
 
 
-def _without_bare_secrets(tx: Transaction, session: SessionRow | None, drafts: Sequence[Draft]) -> list[Draft]:
+def _without_bare_secrets(
+    tx: Transaction, name: str, session: SessionRow | None, drafts: Sequence[Draft]
+) -> list[Draft]:
     """A password can be a whole message, when the turn before asked for it."""
     cleaned = []
     for n, draft in enumerate(drafts):
         if len(draft.content) <= SHORT_ANSWER and (redacted := redact_answer(draft.content)) != draft.content:
-            question = drafts[n - 1].content if n else _previous_turn(tx, session, draft)
-            draft = replace(draft, content=redacted) if asks_for_secret(question) else draft
+            answer, question = (
+                replace(draft, content=redacted),
+                drafts[n - 1].content if n else _previous_turn(tx, session, draft),
+            )
+            # It may come again without its question, alone or at the head of a sliding history.
+            if asks_for_secret(question) or (n == 0 and (len(drafts) > 1 or draft.id) and was_seen(tx, name, answer)):
+                draft = answer
         cleaned.append(draft)
     return cleaned
 
 
 def _previous_turn(tx: Transaction, session: SessionRow | None, draft: Draft) -> str:
-    if session is None:
-        return ""
-    conn, space_id = tx.conn, tx.space.id
-    # A redelivery must be judged by the turn that it followed the first time.
-    stored = messages.with_ids(conn, space_id, session.no, [draft.id]).get(draft.id) if draft.id else None
-    earlier = messages.before(conn, space_id, stored or _message(tx, session, draft, 0, 0), 1)
+    earlier = messages.before(tx.conn, tx.space.id, _message(tx, session, draft, 0, 0), 1) if session else []
     return earlier[0].content if earlier else ""
 
 

@@ -42,12 +42,12 @@ class Note:
 class _Described:
     claim: Claim
     names: Verified
-    packed: Packed | None
+    packed: Sequence[Packed | None]  # the content, then each quote
 
 
 def remember(db: Database, encoder: StoreEncoder, space: tuple[str, str], note: Note) -> str:
     """Returns an id of the memory. The same id and content again change nothing."""
-    described = _describe(encoder, note.draft)
+    described = _describe(encoder, note.draft, [draft.content for _, draft in note.cited])
     described = replace(described, claim=replace(described.claim, **note.fields))
     with db.write(space) as tx:
         statement_id = new_id()
@@ -76,7 +76,12 @@ def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, 
         heard_by = sorted(sessions.members_of(tx.conn, space_id, [old.head.circle]))
         draft = replace(draft, at=at, visibility=max(said.visibility for said in old.heard))
         was, now = old.head.claim, described.claim
-        kept = {"category": was.category, "labels": was.labels, "durability": was.durability, "key": was.key}
+        kept: dict[str, Any] = {
+            "category": was.category,
+            "labels": was.labels,
+            "durability": was.durability,
+            "key": was.key,
+        }
         claim = replace(now, **kept, subject=was.subject if _is_about(now, was, draft) else now.subject)
         if was.item:
             claim = replace(claim, item=replace(was.item, text=claim.content, deadline=None))
@@ -90,16 +95,18 @@ def _is_about(now: Claim, was: Claim, draft: Draft) -> bool:
     return now.subject == draft.speaker or now.subject == was.subject
 
 
-def _describe(encoder: StoreEncoder, draft: Draft) -> _Described:
+def _describe(encoder: StoreEncoder, draft: Draft, quotes: Sequence[str] = ()) -> _Described:
     from quoth.extract.local import LocalExtractor
     from quoth.extract.names import find_names
 
+    texts = [(text, "user") for text in (draft.content, *quotes)]
+    packed: Sequence[Packed | None]
     try:
-        (packed,), model = encode_texts(encoder, [(draft.content, "user")]), encoder.model()
+        packed, model = encode_texts(encoder, texts), encoder.model()
     except EncoderError:
-        packed, model = None, ""
+        packed, model = [None] * len(texts), ""
     at = draft.at or (moment_at(now_micros()) if draft.dated else None)
-    turn = Turn(role="user", speaker=draft.speaker, content=draft.content, at=at, sentences=sentences_of(packed))
+    turn = Turn(role="user", speaker=draft.speaker, content=draft.content, at=at, sentences=sentences_of(packed[0]))
     window, whole = Window(turns=[turn]), (0, len(draft.content))
     read = LocalExtractor(encoder=model).describe(turn)
     when = times.resolve(read.when, Source(turn), *whole, is_due=False)
@@ -124,9 +131,10 @@ def _describe(encoder: StoreEncoder, draft: Draft) -> _Described:
 
 def _keep(tx: Transaction, note: Note, described: _Described, statement_id: str, corrected: Statement | None) -> None:
     if note.cited:
-        passages = [_quoted(tx, session, draft, note.delivery) for session, draft in note.cited]
+        quotes = zip(note.cited, described.packed[1:], strict=True)
+        passages = [_quoted(tx, session, draft, note.delivery, packed) for (session, draft), packed in quotes]
     else:
-        passages = [_logged(tx, note.session, note.draft, note.delivery, described.packed)]
+        passages = [_logged(tx, note.session, note.draft, note.delivery, described.packed[0])]
     claim, message = replace(described.claim, quote=passages[0].quote), passages[0].message
     if note.cited and claim.subject == note.draft.speaker:
         claim = replace(claim, subject=message.speaker)
@@ -171,12 +179,12 @@ def _encode(tx: Transaction, message: StoredMessage, packed: Packed | None) -> N
         jobs.enqueue(tx, message.session_no, "encode", [message.no])
 
 
-def _quoted(tx: Transaction, session_name: str, draft: Draft, delivery: log.Delivery) -> Passage:
+def _quoted(tx: Transaction, session_name: str, draft: Draft, delivery: log.Delivery, packed: Packed | None) -> Passage:
     """Where the quote stands in its message. Of a message that the space never had, it keeps just the quotes."""
     session = sessions.find(tx.conn, tx.space.id, session_name)
     known = messages.with_ids(tx.conn, tx.space.id, session.no, [draft.id]) if session and draft.id else {}
     if not known:
-        return _logged(tx, session_name, draft, delivery, None)
+        return _logged(tx, session_name, draft, delivery, packed)
     (message,) = known.values()
     if found := Source(Turn(role=message.role, speaker=message.speaker, content=message.content)).find(draft.content):
         return Passage(message, *found)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from quoth.gate import Gate
 from quoth.reconcile.blanking import Span, blank_messages, delete_messages, outside
 from quoth.reconcile.directory import prune
-from quoth.reconcile.secrecy import Echoes
+from quoth.reconcile.secrecy import Echoes, borrowed_terms, wording_of
 from quoth.reconcile.workbench import Workbench
 from quoth.records import Erasure
 from quoth.records.stored import Dossier, Passage, Statement, StoredMessage
@@ -69,7 +69,7 @@ class _Eraser:
         return Erasure(memories=erased, messages=len(self.deleted) + len(blanked))
 
     def _follow_echoes(self, lost: Collection[Statement]) -> None:
-        """An echo is later in the same session, or an assistant's or tool's anywhere, or the very same words.
+        """An echo is in the same session, or an assistant's or tool's later on anywhere, or the very same words.
 
         Words that are still waiting to be extracted count too, or their job would bring the memory back.
         """
@@ -87,16 +87,20 @@ class _Eraser:
                 continue
             spans = [m.span() for quote in verbatim for m in re.finditer(re.escape(quote), message.content)]
             pending = message.job_id is not None and not self.deleted
-            if pending or (message.said_at >= since and (message.role != "user" or message.session_no in heard_in)):
+            if pending or message.session_no in heard_in or (message.role != "user" and message.said_at >= since):
                 spans += echoes.spans(message.content)
             if spans:
                 found[message.no] = spans
         standing = [said for said in self.bench.citing(found.keys()) if said.id not in self.doomed]
-        self._doom(
-            said for said in standing if not said.vote and said.passage.overlaps(found.get(said.passage.message.no, ()))
-        )
+        for said in standing:
+            message = said.passage.message
+            is_reply = not said.vote or (
+                message.role == "assistant" and message.session_no in heard_in and said.origin == "turn"
+            )
+            if is_reply and said.passage.overlaps(found.get(message.no, ())):
+                self._doom([said])
         # Words on which another memory rests are a fact of their own, not an echo.
-        quoted = _quoted_spans(said.passage for said in standing if said.vote)
+        quoted = _quoted_spans(said.passage for said in standing if said.id not in self.doomed)
         for no, spans in found.items():
             self.spans[no] += [part for span in spans for part in outside(span, quoted[no])]
 
@@ -116,8 +120,7 @@ class _Eraser:
                     terms(message.speaker), *(terms(message.content[start:end]) for start, end in spans)
                 )
             for said in self.bench.citing({message.no for message in left}):
-                borrowed = set(terms(_wording(said))).difference(terms(said.claim.quote))
-                if said.id not in self.doomed and borrowed & words:
+                if said.id not in self.doomed and borrowed_terms(said) & words:
                     self.doomed[said.id] = said
 
     def _spare(self, survivors: Collection[Statement]) -> None:
@@ -131,7 +134,7 @@ class _Eraser:
                 kept_in[said.passage.message.no].append(said)
         for no, kept in kept_in.items():
             theirs = {term for said in doomed_in[no] for term in terms(said.claim.content)}
-            theirs.difference_update(*(terms(_wording(said)) for said in kept))
+            theirs.difference_update(*(terms(wording_of(said)) for said in kept))
             content, quotes = kept[0].passage.message.content, [(s.passage.start, s.passage.end) for s in kept]
             words = [
                 m.span() for span in self.spans[no] for m in _WORD.finditer(content, *span) if theirs & set(terms(m[0]))
@@ -151,13 +154,6 @@ class _Eraser:
         return replace(
             said, claim=claim, passage=passage, support=support, locked=said.locked or passage.quote != said.claim.quote
         )
-
-
-def _wording(said: Statement) -> str:
-    claim = said.claim
-    return " ".join(
-        (claim.content, claim.value, claim.subject, *((claim.item.text, claim.item.topic) if claim.item else ()))
-    )
 
 
 def _quoted_spans(passages: Iterable[Passage]) -> dict[int, list[Span]]:

@@ -52,15 +52,15 @@ class _Merger:
     def run(self) -> Tally:
         self._meet_everyone()
         found = [(finding, said) for finding in self.reading.verified.findings if (said := self._statement(finding))]
-        nearby = {message.no for message in (*self.reading.context, *self.reading.turns) if message}
-        standing = self.bench.citing(nearby)
+        nearby = {message.no: message for message in (*self.reading.context, *self.reading.turns) if message}
+        standing, secret = self.bench.citing(nearby.keys()), secrecy.secret_terms(nearby.values())
         fresh = self._without_repetitions([said for _, said in found], standing)
         fresh = self._replace_earlier_reading(fresh, standing)
 
         placer = Placer(self.bench, hints={said.id: finding.replaces for finding, said in found if finding.replaces})
         placed = placer.place(fresh)
         for finding, said in found:
-            if finding.private:
+            if finding.private or (secret and secrecy.borrowed_terms(said) & secret):
                 self._seal(said)
         self._honour_requests({said.memory_id for said in placed if said.memory_id != said.id})
         self.bench.flush()
@@ -82,7 +82,7 @@ class _Merger:
 
     def _statement(self, finding: Finding) -> Statement | None:
         passage = self._settled(finding.span)
-        support = [cited for span in finding.support if (cited := self.reading.passage(span))]
+        support = list(filter(None, map(self.reading.passage, finding.support)))
         if passage is None or len(support) < len(finding.support):
             return None
         speaker = self.speakers[passage.message.no]

@@ -91,6 +91,8 @@ class Placer:
         found = self.bench.load(self._rival_ids(statement, handles))
         rivals = [dossier for dossier in found if dossier.statements[0].subject_no == statement.subject_no]
         home = self._home(statement, [dossier for dossier in rivals if dossier.id != ordered])
+        if home and not statement.vote:
+            return None  # an assistant has said back what it recalled
         if home and any(said.passage.message.no == statement.passage.message.no for said in home.statements):
             if statement.origin != "note":
                 return None

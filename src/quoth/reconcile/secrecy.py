@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from quoth.gate import PRIVATE
 from quoth.reconcile.workbench import Workbench
-from quoth.records.stored import StoredMessage
+from quoth.records.stored import Statement, StoredMessage
 from quoth.storage import messages
+from quoth.text.clean import blank
 from quoth.text.privacy import echo_spans
 from quoth.text.terms import terms
 
@@ -33,6 +34,28 @@ class Echoes:
         return sorted({span for secret in secrets for span in echo_spans(text, secret, self._known)})
 
 
+def wording_of(said: Statement) -> str:
+    claim = said.claim
+    return " ".join(
+        (claim.content, claim.value, claim.subject, *((claim.item.text, claim.item.topic) if claim.item else ()))
+    )
+
+
+def borrowed_terms(said: Statement) -> set[str]:
+    """What its wording took from other sentences, as when "She is strict" became "Dr Vane is strict"."""
+    return set(terms(wording_of(said))).difference(terms(said.claim.quote), terms(said.passage.message.speaker))
+
+
+def secret_terms(spoken: Iterable[StoredMessage]) -> set[str]:
+    """The terms that these messages hold only in private spans."""
+    spoken, secret = list(spoken), set[str]()
+    for message in spoken:
+        secret.update(*(terms(message.content[start:end]) for start, end in message.private_spans))
+    for message in spoken if secret else ():
+        secret.difference_update(terms(f"{message.speaker} {blank(message.content, message.private_spans)}"))
+    return secret
+
+
 def mark_private(message: StoredMessage, spans: Iterable[Span]) -> list[Span]:
     """Returns the spans that were not private before."""
     held = message.private_spans
@@ -56,6 +79,11 @@ def seal_echoes(bench: Workbench, message: StoredMessage) -> None:
     for reply in later:
         if spans := echoes.spans(reply.content):
             _tighten(bench, reply, spans)
+    spoken = {said.no: said for said in (message, *later)}
+    secret = secret_terms(spoken.values())
+    for said in bench.citing(spoken.keys()):
+        if said.visibility != PRIVATE and said.passage.message.no in spoken and borrowed_terms(said) & secret:
+            _tighten(bench, spoken[said.passage.message.no], [(said.passage.start, said.passage.end)])
 
 
 def _tighten(bench: Workbench, message: StoredMessage, spans: Sequence[Span]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select, bindparam, func, insert, select, update
 
@@ -15,6 +15,7 @@ from quoth.storage.schema.ledger import jobs, traces
 from quoth.storage.schema.log import spaces
 
 OPEN_STATES = ("queued", "running")
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
 
 @dataclass(slots=True)
@@ -110,7 +111,7 @@ def lanes_with_work(conn: Connection, state: str) -> list[tuple[int, int]]:
     return [(space_id, lane) for space_id, lane in conn.execute(query)]
 
 
-def within(query: Select[Any], space_id: Any, org: str | None, space: str | None) -> Select[Any]:
+def within(query: Query, space_id: Any, org: str | None, space: str | None) -> Query:
     """Narrowed to an org and a space's name, where they are given."""
     named = [column == name for column, name in ((spaces.c.org, org), (spaces.c.name, space)) if name is not None]
     return query.where(space_id.in_(select(spaces.c.id).where(*named).correlate(None))) if named else query

@@ -50,7 +50,8 @@ def pages(
 
 
 def _conditions(space_id: int, narrowing: Narrowing) -> list[ColumnElement[bool]]:
-    said, gate, conditions = statements.c, narrowing.gate, []
+    said, gate = statements.c, narrowing.gate
+    conditions: list[ColumnElement[bool]] = []
     if not gate.is_owner and len(gate.cleared) <= LARGEST_PAGE:
         conditions.append((said.visibility <= gate.default) | said.circle.in_(list(gate.cleared)))
     if narrowing.category is not None:

@@ -11,9 +11,8 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Delete, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.sql.compiler import SQLCompiler
 
-Statement = Select[Any] | Insert | Update | Delete
+Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 Convert = Callable[[Any], Any] | None
 
 LISTED = "keys"  # the one bound value that may be a list
@@ -21,7 +20,7 @@ LISTED = "keys"  # the one bound value that may be a list
 
 class _Compiled:
     def __init__(self, statement: Statement, dialect: Dialect, names: Sequence[str]) -> None:
-        compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=list(names)))
+        compiled = statement.compile(dialect=dialect, column_keys=list(names))
         self.sql = compiled.string
         binds = [(name, compiled.binds[name]) for name in compiled.positiontup or ()]
         self.binds: list[tuple[str, Any, Convert]] = [

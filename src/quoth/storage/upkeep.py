@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from quoth.storage.database import Transaction
 from quoth.storage.schema.memory import memories, statements
@@ -27,7 +27,7 @@ def count_active(conn: Connection, space_id: int) -> int:
     ).scalar_one()
 
 
-def active_vectors(conn: Connection, space_id: int) -> Iterator[Row[Any]]:
+def active_vectors(conn: Connection, space_id: int) -> Iterator[Any]:
     """The statements of the active, unpinned memories, with what decides which may be put together."""
     said, held = statements.c, memories.c
     query = (

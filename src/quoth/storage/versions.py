@@ -17,7 +17,7 @@ def is_current(conn: Connection) -> bool:
     revision = conn.execute(select(_version)).scalar()
     if revision not in REVISIONS:
         raise StoreError("this store was written by a newer release of Quoth; upgrade Quoth to open it")
-    return revision == REVISIONS[-1]
+    return bool(revision == REVISIONS[-1])
 
 
 def bring_up_to_date(conn: Connection) -> None:

@@ -88,8 +88,7 @@ def _from_json(column: Column[Any], value: Any) -> Any:
 def add_row(conn: Connection, table: Table, row: Mapping[str, Any]) -> int:
     """For a space or a job: returns the id that this store gives it."""
     values = {name: value for name, value in row.items() if name != "id"}
-    (new_id,) = conn.execute(insert(table), values).inserted_primary_key or ()
-    return int(new_id)
+    return int(conn.execute(insert(table).returning(table.c.id), values).scalar_one())
 
 
 def add_rows(conn: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -1,6 +1,7 @@
 """Making odd text safe to store and to show."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 _UNSTORABLE = re.compile("[\x00\ufeff\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -20,7 +21,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
-def blank(text: str, spans: list[tuple[int, int]]) -> str:
+def blank(text: str, spans: Iterable[Sequence[int]]) -> str:
     """Overwrite spans at equal length, so that every other offset holds."""
     characters = list(text)
     for start, end in spans:

@@ -73,6 +73,7 @@ _CLAUSE_END = lazy(
     r"[ \t]*(?:[.,;!?)(\n—–]|- |\Z)| (?:and|but|if|so|for|by the way|btw|now|in case|all|with|no|then|or|lol)\b"
 )
 _PLAIN_WORDS = lazy(r"[^\W\d_]{2,20}(?: [^\W\d_]{2,20}){1,11}")
+_JOINED_WORDS = lazy(r"[^\W\d_]{4,20}(?:-[^\W\d_]{4,20}){2,11}")
 _DIGITS = lazy(
     r"[#*]?(?:\d{3,10}(?:[ -]\d{3,6}){0,3}|\d\d?(?:[ -]\d\d?){2,7})[#*]?"
     r"(?![\w%]|[.,:/-]\d| (?:char|digit|bit|byte|day|time|line|people|user|token|second|minute))"
@@ -138,7 +139,7 @@ def _value(text: str, cue: re.Match[str], position: int, linked: bool = False) -
         return (start, end) if cue[0] == "pass" and len(value) > 5 and looks_secret(value) else None
     if quoted:
         return (start, end) if linked or looks_secret(value) or not is_ordinary(value.split()[0]) else None
-    if looks_secret(value):
+    if looks_secret(value) or (cue["password"] and _JOINED_WORDS().fullmatch(value)):
         return None if cue[0] in ("pin", "combo", "combination") and not linked else (start, end)
     return _plain_words(cue.string, start, end) if linked and (cue["password"] or "pass" in cue[0]) else None
 
