@@ -22,7 +22,7 @@ from quoth.encoder.vectors import pack, unpack
 from quoth.extract.local.heads import WEIGHTS, WordVectors, features
 from quoth.settings import DEFAULT_ENCODER
 
-WORDS = 14_000
+WORDS = 20_000
 WORD_DIMENSIONS = 64
 MIN_COUNT = 2
 # The n-grams are many and each is 0 or 1, so the unit vectors are scaled up to be heard beside them.

@@ -64,7 +64,7 @@ def _sentence(tokens: Tokens, voice: Voice) -> str:
     text = render(tokens)
     if text.count("(") > text.count(")"):
         text += ")"
-    if tokens[0].word.isalpha() and tokens[0].text.islower() and not text.startswith(voice.speaker):
+    if tokens[0].text.islower() and tokens[0].word.replace(" ", "").isalpha() and not text.startswith(voice.speaker):
         text = text[0].upper() + text[1:]
     return f"{text}."
 

@@ -40,6 +40,9 @@ def features(tokens: Sequence[Token]) -> set[str]:
     ]
     plain = [word for word in words if word in ("not", "never") or not verbs.is_adverb(word)]
     found = {*words, *outline, f"length {min(len(tokens).bit_length(), 5)}"}
+    found.update(
+        f"-{word[-3:]}" for word, kind in zip(words, outline, strict=True) if kind == "<word>" and len(word) > 5
+    )
     found.update(map(" ".join, pairwise(plain)), map(" ".join, pairwise(outline)))
     found.update(" ".join(row[:length]) for row in (plain, outline) for length in (3, 4, 5))
     return found

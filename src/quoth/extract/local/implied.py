@@ -113,11 +113,17 @@ def as_wish(clause: Clause) -> Clause:
     while words[start : start + 1] in ([","], ["please"]):
         start += 1
     verb = verbs.skip_adverbs(words, start)
-    if verb + 1 >= len(words) or words[verb] not in _COMMANDS or words[verb + 1] in _AFTER_A_NOUN:
+    if verb + 1 >= len(words) or not _is_command(words[start : verb + 1]) or words[verb + 1] in _AFTER_A_NOUN:
         return clause
     if words[verb : verb + 2] == ["do", "not"]:
         return replace(clause, tokens=[*supplied("I do not want you to"), *tokens[verb + 2 :]])
     return replace(clause, tokens=[*supplied("I want you to"), *_uncapitalised(tokens[start:])])
+
+
+def _is_command(opening: list[str]) -> bool:
+    verb = opening[-1]
+    ruled = opening[0] in ("always", "never") and not (verb in FUNCTION_WORDS or verbs.is_finite(verb))
+    return verb in _COMMANDS or ruled
 
 
 def _uncapitalised(tokens: Tokens) -> Tokens:

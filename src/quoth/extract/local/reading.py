@@ -1,5 +1,6 @@
 """Reading a turn for the statements that are worth keeping."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,6 +14,7 @@ from quoth.extract.local.setting import AS_AN_ANSWER, Setting, citing
 from quoth.extract.local.substance import is_statement
 from quoth.extract.local.tokens import Token, Tokens, supplied, tokenize, words_of
 from quoth.records.extraction import Citation, Sentence
+from quoth.text.clean import BLANK
 
 MAX_JOINED = 45
 MAX_JOINT = 12  # characters between two clauses that may share a quote
@@ -24,6 +26,7 @@ SURE = 0.7
 _DONE = Judgement(0.9, "event", "short_term", "work_done")
 _CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
 _DATING = frozenset("yesterday today ago last recently".split())
+_REMOVED = re.compile(rf"{BLANK}|REDACTED")
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -51,10 +54,16 @@ class TurnReader:
             if _takes_it_back(words_of(tokens)):
                 del self._kept[len(self._kept) - self._follows_kept() :]
                 continue
-            answered_to = self._consider_reply(tokens) if tokens and not self._read else 0
+            may_reply = (
+                tokens and not self._read and not _REMOVED.search(self._turn.content, sentence.start, sentence.end)
+            )
+            answered_to = self._consider_reply(tokens) if may_reply else 0
             if self._turn.role != "assistant" or _may_report(tokens):
                 for clause in clauses_of([token for token in tokens if token.start >= answered_to]):
-                    self._consider(as_liking(with_subject(clause)), sentence)
+                    if not _REMOVED.search(
+                        self._turn.content, clause.start, min(clause.end + len(" [REDACTED"), sentence.end)
+                    ):
+                        self._consider(as_liking(with_subject(clause)), sentence)
         return [statement for statement in self._kept if not self._is_spelled_out_later(statement)]
 
     def _consider_reply(self, tokens: Tokens) -> int:
@@ -107,7 +116,7 @@ class TurnReader:
         """Each sign that a miss would cost something lowers the setting's bar, except in pasted-looking text."""
         bar = self._setting.bar(clause)
         if self._setting.is_strict:
-            return bar
+            return bar * EASED if self._setting.is_lone_remark and clause.words[0] == "i" else bar
         changes = not _CHANGE.isdisjoint(clause.words)  # a change that is missed leaves a stale fact standing
         confiding = not self._setting.to_a_person and any(kept.judgement.worth >= SURE for kept in self._kept)
         detailed = any(map(_is_detail, clause.tokens[1:]))

@@ -13,7 +13,7 @@ from quoth.records.extraction import Citation
 _DONE = frozenset("done did finished sent sorted handled completed fixed merged deployed booked paid shipped".split())
 _AROUND_DONE = frozenset("yes yep yeah ok okay all it is that now just i have and".split())
 _DUTIES = ("i need to", "i have to", "i will", "i must", "i should", "can you", "could you", "will you", "would you")
-_NO_TASK = verbs.AUXILIARIES | {"tell", "explain", "help", "let", "know", "think"}
+_NO_TASK = verbs.AUXILIARIES | FUNCTION_WORDS | {"be", "tell", "explain", "help", "let", "know", "think"}
 _AGREEING = ("me too", "same here", "so do i", "so am i", "me neither", "i do too")
 _DUE = TIME_WORDS | {"by", "before", "please", ","}
 
@@ -84,7 +84,7 @@ def _carried_out(task: Clause) -> Tokens:
     verb = next((duty.count(" ") + 1 for duty in _DUTIES if opening.startswith(f"{duty} ")), 0)
     while words[verb : verb + 1] in (["please"], ["also"], ["just"]):
         verb += 1
-    if verb + 1 >= len(words) or words[verb] not in verbs.BASES or words[verb] in _NO_TASK:
+    if verb + 1 >= len(words) or words[verb] in _NO_TASK or not (verb or words[0] in verbs.BASES):
         return []
     end = next((n for n in range(verb + 2, len(words)) if words[n] in _DUE), len(words))
     end -= words[end - 1] in ("on", "this", "for")

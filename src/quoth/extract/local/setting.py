@@ -14,8 +14,8 @@ from quoth.text.sentences import sentence_spans
 
 # The least worth at which a clause is kept: first one in which its speaker figures, then any other.
 TO_A_PERSON = (0.35, 0.75)  # what people tell an assistant is often only there to frame a request
-TO_AN_ASSISTANT = (0.45, 0.55)
-IN_A_LONG_MESSAGE = (0.5, 0.8)
+TO_AN_ASSISTANT = (0.55, 0.65)
+IN_A_LONG_MESSAGE = (0.6, 0.85)
 IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed
 BY_AN_ASSISTANT = (0.6, 1.0)
 AS_AN_ANSWER = 0.3  # being asked for something is a sign that it matters
@@ -35,7 +35,7 @@ class Setting:
     def __init__(self, index: int, turn: Turn, earlier: Sequence[tuple[int, Turn]], surface: Surface) -> None:
         self.index, self.turn, self.earlier = index, turn, earlier
         self._listener = next((before for _, before in earlier if before.speaker != turn.speaker), None)
-        self.to_a_person = self._listener is not None and self._listener.role != "assistant"
+        self.to_a_person = self._listener is not None and "assistant" not in (turn.role, self._listener.role)
         self._at_work = surface != "chat" or not self.to_a_person
 
     @property

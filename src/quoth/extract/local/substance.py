@@ -5,7 +5,6 @@ from collections.abc import Container
 from quoth.extract.local import verbs
 from quoth.extract.local.lexicon import FUNCTION_WORDS, SPEECH, TIME_WORDS
 from quoth.extract.local.tokens import Tokens, words_of
-from quoth.text.clean import BLANK
 
 _EMPTY = (
     FUNCTION_WORDS
@@ -24,7 +23,7 @@ _EMPTY = (
 
 def is_statement(tokens: Tokens, english: Container[str]) -> bool:
     words = words_of(tokens)
-    if len(words) < 2 or BLANK in words or any(token.text.startswith("REDACTED") for token in tokens):
+    if len(words) < 2:
         return False
     if all(
         (token.word in _EMPTY and not (index and token.is_name)) or not token.is_word

@@ -81,7 +81,9 @@ def _only_stresses(before: str, word: str, after: str) -> bool:
     if word in ("just", "even"):  # with a past verb, "just" tells the time
         return before in ("i", "am", "not", "can") and not verbs.is_past(after) and after not in ("now", "about", "a")
     if word == "do":
-        return before == "i" and (after in verbs.STATIVE or after in ("have", "own", "play", "live"))
+        return (before == "i" or before in _STRESS) and (
+            after in verbs.STATIVE or after in ("have", "own", "play", "live")
+        )
     return (word in _STRESS and before not in ("a", "an", ",")) or (word == "guys" and before == "you")
 
 

@@ -1,0 +1,225 @@
+"""The built-in extractor on the real encoder, with its output passed through the verifier."""
+
+import random
+from datetime import UTC, datetime
+
+import pytest
+
+from quoth.encoder import onnx_encoder
+from quoth.extract.local import LocalExtractor
+from quoth.records.extraction import Sentence, Turn, Window
+from quoth.text.sentences import passages
+from quoth.verify import verify
+
+AT = datetime(2025, 5, 6, 10, tzinfo=UTC)  # a Tuesday
+SPEAKERS = {"Wren: ": ("Wren", "assistant"), "Ola: ": ("Ola", "user")}
+
+
+def turn(line, encode=None):
+    speaker, role = next((who for prefix, who in SPEAKERS.items() if line.startswith(prefix)), ("Noor", "user"))
+    content = line.removeprefix(f"{speaker}: ")
+    spans = passages(content, role)
+    vectors = (encode or onnx_encoder().encode)([content[start:end] for start, end, _ in spans])
+    sentences = [Sentence(*span, vector) for span, vector in zip(spans, vectors, strict=True)]
+    return Turn(role=role, speaker=speaker, content=content, at=AT, sentences=sentences)
+
+
+def memories(*lines, surface="chat"):
+    """What the last line gives, after the others as its context."""
+    *context, last = map(turn, lines)
+    window = Window(turns=[last], context=context, surface=surface)
+    extraction = LocalExtractor().extract(window)
+    assert verify(extraction, window).dropped == 0
+    return extraction.memories
+
+
+def contents(*lines):
+    return [memory.content for memory in memories(*lines)]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("I keep geese.", "Noor keeps geese."),
+        ("I hate evenings.", "Noor hates evenings."),
+        ("I edit the handbook at Sprocket.", "Noor edits the handbook at Sprocket."),
+        ("oh btw im allergic to kiwi lol", "Noor is allergic to kiwi."),
+        ("Just moved to Bilbao!", "Noor just moved to Bilbao."),
+        ("Like I said before, I really do love curling.", "Noor loves curling."),
+        ("I'm a huge fan of Sibelius.", "Noor likes Sibelius."),
+        ("Strictly between us, I'm interviewing at Sprocket.", "Noor is interviewing at Sprocket."),
+        ("I'm selling my flat, please keep that to yourself.", "Noor is selling their flat."),
+        ("I no longer play the viola.", "Noor no longer plays the viola."),
+        (
+            "Never force-push to the release branch.",
+            "Noor wants the assistant to never force-push to the release branch.",
+        ),
+        ("We switched to Valkey for the queue.", "Noor's team switched to Valkey for the queue."),
+        ("Which tent suits my daughter, who is nine?", "Noor's daughter is nine."),
+        ("As a locksmith, which insurance do I need?", "Noor is a locksmith."),
+        ("What can I cook, given that I'm vegan?", "Noor is vegan."),
+        ("Wren: I've moved the archive to Backblaze.", "Wren has moved the archive to Backblaze."),
+    ],
+)
+def test_a_statement_is_rewritten_to_stand_alone(spoken, written):
+    assert contents(spoken) == [written]
+
+
+@pytest.mark.parametrize(
+    "spoken",
+    [
+        "Cheers, I think that covers it.",
+        "How tall is Aconcagua?",
+        "I need a rhyme for silver.",
+        "If I owned a castle I would keep peacocks.",
+        "Suppose I'm a surgeon. I work at Sprocket.",
+        "I wish I spoke Basque.",
+        'Ola posted: "I breed llamas."',
+        "Rewrite this: I breed llamas in Peru.",
+        "```\n# I breed llamas\n```",
+        "I breed llamas. Only joking!",
+        "Ich züchte Lamas und wohne in Graz.",
+        "Vivo en Quito con mi hermano.",
+        "My PIN is [REDACTED].",
+        "I live in ██████.",
+        "She sold it there.",
+        "Wren: Llamas are camelids. I'd suggest starting with two.",
+    ],
+)
+def test_what_states_nothing_about_anyone_is_left_out(spoken):
+    assert contents(spoken) == []
+
+
+def test_a_role_play_lasts_until_it_is_ended():
+    scene = ["Let's role-play a heist.", "Wren: Gladly."]
+    assert contents(*scene, "I live in Monaco.") == []
+    assert contents(*scene, "Out of character, I live in Hull.") == ["Noor lives in Hull."]
+
+
+def test_separate_facts_get_separate_quotes():
+    found = memories("I live in Hull and work at Sprocket, but my brother lives in Cork.")
+    assert [(m.quote, m.subject, m.key, m.value) for m in found] == [
+        ("I live in Hull", None, "home", "Hull"),
+        ("work at Sprocket", None, "employer", "Sprocket"),
+        ("my brother lives in Cork.", "Noor's brother", "home", "Cork"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "written"),
+    [
+        ("Where do you work?", "Sprocket.", "Noor works at Sprocket."),
+        ("How old are you?", "52", "Noor is 52 years old."),
+        ("What's your cat called? I love cats.", "Pilchard!", "Noor's cat is called Pilchard."),
+        ("Do you have children?", "Yes, two.", "Noor has two children."),
+        ("Do you eat meat?", "Nope.", "Noor does not eat meat."),
+        ("Do you prefer trains or planes?", "Trains.", "Noor prefers trains."),
+        ("What's your favourite opera?", "Mine is Tosca.", "Noor's favourite opera is Tosca."),
+        ("Do you like liquorice?", "I hate it.", "Noor hates liquorice."),
+    ],
+)
+def test_a_short_answer_cites_its_question(question, answer, written):
+    (memory,) = memories(f"Wren: {question}", answer)
+    assert memory.content == written
+    assert [(cited.turn_index, cited.quote in question) for cited in memory.support] == [(-1, True)]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("Shall I go on?", "Yes."), ("What is the largest moon?", "Ganymede."), ("Where do you work?", "Why?")],
+)
+def test_other_short_replies_state_nothing(question, answer):
+    assert contents(f"Wren: {question}", answer) == []
+
+
+def test_done_reports_the_task_before_it():
+    assert contents("I have to return the drill by Friday.", "Done!") == ["Noor returned the drill."]
+    assert contents("Could you archive my old invoices?", "Wren: Done.") == ["Wren archived Noor's old invoices."]
+
+
+def test_a_pronoun_is_filled_in_and_its_source_is_cited():
+    _, second = memories("My cousin Edda is a glazier. She lives in Perth.")
+    assert (second.content, second.subject) == ("Noor's cousin Edda lives in Perth.", "Edda")
+    assert [cited.quote for cited in second.support] == ["My cousin Edda is a glazier."]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "subject", "key", "value", "basis"),
+    [
+        ("Edda works at Sprocket.", "Edda", "employer", "Sprocket", "hearsay"),
+        ("My aunt is a pharmacist.", "Noor's aunt", "occupation", "pharmacist", "firsthand"),
+        ("Edda is my manager now.", None, "manager", "Edda", "firsthand"),
+        ("My ferret is called Bruce.", None, "name.ferret", "Bruce", "firsthand"),
+        ("My favorite color is ochre.", None, "favourite.colour", "ochre", "firsthand"),
+        ("I might move to Lviv.", None, "plan", "Lviv", "firsthand"),
+    ],
+)
+def test_subject_key_and_value(spoken, subject, key, value, basis):
+    (memory,) = memories(spoken)
+    assert (memory.subject, memory.key, memory.value, memory.basis) == (subject, key, value, basis)
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("I adopted a greyhound yesterday.", "Noor adopted a greyhound on 5 May 2025."),
+        ("I bought a kayak two months ago.", "Noor bought a kayak two months ago (in March 2025)."),
+        ("My birthday is on 9 June.", "Noor's birthday is on 9 June."),
+    ],
+)
+def test_dates_stand_alone(spoken, written):
+    assert contents(spoken) == [written]
+
+
+def test_a_stated_end_is_kept():
+    (memory,) = memories("I'm staying in Porto until Friday.")
+    assert memory.valid_until == datetime(2025, 5, 10, tzinfo=UTC)
+
+
+def test_doubt_stays_in_the_words_and_lowers_confidence():
+    (sure,), (unsure,) = memories("I'm allergic to latex."), memories("I think I'm allergic to latex.")
+    assert unsure.content == "Noor thinks they are allergic to latex."
+    assert unsure.confidence < sure.confidence
+
+
+def test_health_is_private_and_a_passing_illness_is_short_lived():
+    (chronic,), (passing,), (other,) = map(memories, ["I have arthritis.", "I have a fever today.", "I play squash."])
+    assert (chronic.private, passing.private, other.private) == (True, True, False)
+    assert (chronic.durability, passing.durability) == ("long_term", "ephemeral")
+
+
+def test_a_teams_decisions_are_left_to_the_minutes():
+    decided = "We decided to use Valkey for the queue."
+    assert [memory.category for memory in memories(decided)] == ["decision"]
+    assert memories(decided, surface="team") == []
+
+
+def test_another_encoders_vectors_are_not_read():
+    window = Window(turns=[turn("I keep geese. What time is it?", lambda texts: [None] * len(texts))])
+    assert [memory.content for memory in LocalExtractor("acme/other").extract(window).memories] == ["Noor keeps geese."]
+
+
+@pytest.mark.parametrize(
+    ("written", "subject", "key", "value"),
+    [
+        ("Edda lives in Perth.", "Edda", "home", "Perth"),
+        ("Noor's son is called Ilan.", "Noor", "name.son", "Ilan"),
+        ("The user works at Sprocket.", None, "employer", "Sprocket"),
+        ("?", None, "other", ""),
+    ],
+)
+def test_a_finished_memory_is_described_and_not_reworded(written, subject, key, value):
+    found = LocalExtractor().describe(turn(written))
+    assert (found.content, found.subject, found.key, found.value) == (written, subject, key, value)
+
+
+def test_any_words_in_any_order_give_quotes_that_are_in_the_turn():
+    words = """I I my we you it she there that and but so , , . ? ( ) : " am is do not have to in at a the sister Edda
+    Edda's called live work like favourite who which what where how many since if yes no done two today""".split()
+    chance, extractor = random.Random(7), LocalExtractor("")
+    for _ in range(1500):
+        lines = [" ".join(chance.choices(words, k=chance.randint(1, 9))) for _ in range(2)]
+        before, last = (turn(line, lambda texts: [None] * len(texts)) for line in (f"Ola: {lines[0]}?", lines[1]))
+        for memory in extractor.extract(Window(turns=[last], context=[before])).memories:
+            assert memory.quote in last.content
+        assert extractor.describe(last).content == last.content
