@@ -21,6 +21,7 @@ GENERAL = 0.07  # more for a general question
 COMPANION, SHARE_OF_BEST = 0.18, 0.35
 CONVERSATIONAL = 0.5
 
+DEFAULT_BACKGROUND = 0.05  # no less than the default encoder gives these
 _STRANGERS = (
     "The invoice was paid twice in error.",
     "How do glaciers carve valleys?",
@@ -36,7 +37,8 @@ def background_cosine(encoder: Encoder) -> float:
     if encoder.name == DEFAULT_ENCODER:
         return 0.0
     vectors = encoder.encode(_STRANGERS)
-    return float(np.clip(np.mean((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]), 0, 0.95))
+    typical = np.mean((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)])
+    return float(np.clip(typical - DEFAULT_BACKGROUND, 0, 0.95))
 
 
 def support(field: Field, cosines: Array | None, coverage: Array, signals: Signals) -> Array:

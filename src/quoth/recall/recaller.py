@@ -1,8 +1,8 @@
 """The one way in to recall."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from sqlalchemy import Connection
 
@@ -29,6 +29,7 @@ class Recaller:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._spaces = SpaceCaches()
+        self._background: float | None = None
 
     def recall(self, conn: Connection, scopes: Sequence[Scope], query: Query) -> list[Hit]:
         return [hit_of(finding) for finding in self._findings(conn, scopes, query, _Vectors(self._encoder))]
@@ -55,7 +56,7 @@ class Recaller:
             if len(ranker.view):
                 question = read_question(query, ranker.view.speakers)
                 vector = vectors[question.text] if ranker.view.passage_count else None
-                yield hearing, ranker.rank(question, vector, 0 if vector is None else self._background, query.k)
+                yield hearing, ranker.rank(question, vector, 0 if vector is None else self._calibration(), query.k)
 
     def _findings(self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors") -> list[Finding]:
         if query.k < 1:
@@ -75,9 +76,11 @@ class Recaller:
             if memory and memory.status in ("active", "consolidated") and any(in_view):
                 yield memory
 
-    @cached_property
-    def _background(self) -> float:
-        return background_cosine(self._encoder)
+    def _calibration(self) -> float:
+        if self._background is None:
+            with suppress(EncoderError):
+                self._background = background_cosine(self._encoder)
+        return self._background or 0.0
 
 
 class _Vectors(dict[str, "Vector | None"]):

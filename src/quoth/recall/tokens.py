@@ -1,11 +1,10 @@
 """Counting tokens without a tokenizer, on the high side."""
 
+import math
 import re
 
 # Common tokenizers take most English words whole, digits by twos and threes, and other scripts by the letter or less.
-_PIECE = re.compile(r"[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,2}|[\x80-\u07ff]|[^ ]")
-_THREE_BYTES = re.compile("[\u0800-\uffff]")
-_FOUR_BYTES = re.compile("[\U00010000-\U0010ffff]")
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,2}|[^ ]")
 _UNWORDLIKE = re.compile(r"[a-z]{14,}|[b-df-hj-np-tv-xz]{5,}")
 
 
@@ -13,8 +12,8 @@ def estimate_tokens(text: str) -> int:
     """At least one for every four characters, and more for numbers, punctuation, code and other scripts."""
     pieces = len(_PIECE.findall(text)) + sum(len(run) // 3 for run in _UNWORDLIKE.findall(text))
     if not text.isascii():
-        pieces += (len(_THREE_BYTES.findall(text)) + 1) // 2 + 2 * len(_FOUR_BYTES.findall(text))
-    return max(pieces, -(-len(text) // 4))
+        pieces += math.ceil(sum(2 if letter > "\uffff" else 0.5 for letter in text if letter > "\u07ff"))
+    return max(pieces, math.ceil(len(text) / 4))
 
 
 def clipped(text: str, tokens: int) -> str:

@@ -116,4 +116,4 @@ def _of_agent(index: SpaceIndex, agent: str, turn_of_text: Array) -> Array:
 
 def _in_order(turns: Array, wanted: Array) -> Array:
     rows = np.flatnonzero(np.bincount(wanted, minlength=len(turns)))
-    return rows.take(np.lexsort((turns["no"][rows], turns["said_at"][rows], turns["session"][rows])))
+    return np.asarray(rows[np.lexsort((turns["no"][rows], turns["said_at"][rows], turns["session"][rows]))])

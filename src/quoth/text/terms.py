@@ -74,9 +74,10 @@ _HANGUL = "\uac00-\ud7a3"
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul: spaces do not mark off their words, so pairs of letters stand in.
 _UNSPACED = f"\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc{_HAN}{_HANGUL}"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are not in \w
-_TOKEN = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}++(?:\+\+|#(?!\w))?)")
+# These two are slow to compile, and English needs neither.
+_TOKEN = rf"([{_UNSPACED}]+)|({_LETTER}++(?:\+\+|#(?!\w))?)"
+_WORD_ALONE = f"[{_HAN}{_HANGUL}]"
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
-_WORD_ALONE = re.compile(f"[{_HAN}{_HANGUL}]")
 _CLITIC = re.compile(r"\b(?:ca|wo|sha|ai)n't\b|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200b-\u200d]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "♯": "#"})
@@ -105,7 +106,7 @@ def words(text: str) -> list[str]:
     if plain.isascii():
         return [word[:MAX_WORD] for word in _ASCII_WORD.findall(plain)]
     found: list[str] = []
-    for run, word in _TOKEN.findall(plain):
+    for run, word in re.findall(_TOKEN, plain):
         found += _pieces(run) if run else [word[:MAX_WORD]]
     return found
 
@@ -136,7 +137,7 @@ def _folded(text: str) -> str:
 def _pieces(run: str) -> list[str]:
     """Each pair of neighbouring letters, and each letter that can be a word alone."""
     pairs = [run[at : at + 2] for at in range(len(run) - 1)]
-    return pairs + _WORD_ALONE.findall(run) or [run]
+    return pairs + re.findall(_WORD_ALONE, run) or [run]
 
 
 def _uninflected(word: str) -> str:
