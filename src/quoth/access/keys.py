@@ -53,7 +53,7 @@ def create(
 def check(db: Database, secret: str) -> Token:
     """The store is asked every time, so that a revocation holds at once on every host."""
     if shaped := _SECRET.fullmatch(secret):
-        with db.read() as conn:
+        with db.explained(), db.engine.connect() as conn:  # one statement needs no transaction's round trips
             found = tokens.find(conn, shaped[1])
         if found and hmac.compare_digest(found[1], _digest(secret)) and found[0].revoked_at is None:
             return found[0]

@@ -75,7 +75,8 @@ class ListenerWriter(Writer):
         return super().update(memory_id, visibility, pinned, status, self._audience(audience))
 
     def forget(self, what: str, target: str, audience: Listeners, *, scrub: bool = True) -> Erasure | None:
-        return super().forget(what, target, self._audience(audience), scrub=scrub)
+        erasure = super().forget(what, target, self._audience(audience), scrub=scrub)
+        return erasure and replace(erasure, memories=1)  # for the listener it is gone, even if others still have it
 
     def _as_own(self, given: object) -> dict[str, Any]:
         message = {"content": given} if isinstance(given, str) else given

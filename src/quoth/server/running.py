@@ -81,9 +81,9 @@ def config_for(make_app: Callable[[], ASGIApp], processes: int = 1) -> uvicorn.C
     )
 
 
-def run(service: Service, listener: socket.socket, processes: int) -> None:
+def run(make_app: Callable[[], ASGIApp], listener: socket.socket, processes: int) -> None:
     """Returns after SIGINT or SIGTERM, once the requests and jobs in hand are done."""
-    config = config_for(service, processes)
+    config = config_for(make_app, processes)
     if processes > 1:
         Multiprocess(config, [listener]).run()
         return
