@@ -1,5 +1,6 @@
 """Checking an installation, part by part."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -7,11 +8,15 @@ from typing import Any
 
 import quoth
 from quoth.errors import QuothError, StoreError
+from quoth.hooks.openclaw_setup import held_folder
 from quoth.location import is_service, store_location
 from quoth.runtime import Runtime
 from quoth.settings import Settings
+from quoth.spool import Spool
 from quoth.storage.database import connect
 from quoth.store import Store
+
+STUCK_MINUTES, RECENT_HOURS = 10, 24
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class Check:
 
 def examine(db: str | None, **keywords: Any) -> list[Check]:
     location, settings = store_location(db), Settings.load(**keywords)
+    return [*_store_checks(location, settings), _check("hooks", partial(_hooks, Spool(location)))]
+
+
+def _store_checks(location: str, settings: Settings) -> list[Check]:
     if is_service(location):
         with quoth.open(location) as service:
             return [_check("service", partial(_contents, service)), _check("jobs", partial(_jobs, service))]
@@ -72,3 +81,19 @@ def _provider(runtime: Runtime) -> str:
 
     LlmExtractor(settings).check()
     return f"{settings.provider} answers in the agreed format"
+
+
+def _hooks(spool: Spool) -> str:
+    faults, waiting = [], spool.waiting()
+    if waiting and (minutes := (time.time() - spool.put_at(waiting[0])) // 60) >= STUCK_MINUTES:
+        faults.append(f"{len(waiting):,} stuck in the spool for {minutes:,.0f} minutes: `quoth work` takes them in")
+    if failures := spool.failures(since=time.time() - RECENT_HOURS * 3600):
+        faults.append(
+            f"{len(failures):,} failed in {RECENT_HOURS} hours, the last at {failures[-1]} "
+            f"(all are in {spool.log}; delete it to clear this)"
+        )
+    if held := list(held_folder().glob("*.json")):
+        faults.append(f"OpenClaw holds {len(held):,} that it could not hand over: run `quoth install openclaw` again")
+    if faults:
+        raise StoreError("; ".join(faults))
+    return f"{len(waiting):,} in the spool" if waiting else "no failures, and nothing in the spool"

@@ -1,6 +1,7 @@
 """Choosing the kind of store from its location."""
 
 import os
+from functools import partial
 from typing import Any
 
 from quoth.errors import InputError
@@ -8,6 +9,7 @@ from quoth.location import is_service, store_location
 from quoth.records.extraction import Extractor
 from quoth.runtime import Runtime
 from quoth.settings import Settings
+from quoth.spool import Spool, take_in
 from quoth.storage.database import connect
 from quoth.store import Store
 
@@ -22,7 +24,9 @@ def open_store(
         raise InputError("a token is for a service's http(s):// URL; to hold a database to one, use Store.with_token")
     if extractor is not None and not callable(getattr(extractor, "extract", None)):
         raise InputError("extractor must be an object with an extract(window) method")
-    return Store(Runtime(connect(location), settings, extractor))
+    store = Store(runtime := Runtime(connect(location), settings, extractor))
+    runtime.take_in_spool = partial(take_in, store, Spool(location).location)
+    return store
 
 
 def _open_service(url: str, token: str | None, settings: Settings, keywords: dict[str, Any]) -> Store:
@@ -32,4 +36,7 @@ def _open_service(url: str, token: str | None, settings: Settings, keywords: dic
     if unheeded := [name for name, value in keywords.items() if value is not None and name != "timeout"]:
         raise InputError(f"{unheeded[0]} is set where the service runs, and not by its clients")
     timeout = settings.timeout if keywords.get("timeout") or os.environ.get("QUOTH_TIMEOUT") else None
-    return RemoteStore(Connection(url, token or os.environ.get("QUOTH_TOKEN"), timeout), settings)
+    store = RemoteStore(Connection(url, token or os.environ.get("QUOTH_TOKEN"), timeout), settings)
+    if not token or token == os.environ.get("QUOTH_TOKEN"):  # the hooks' token; another could be another org's
+        store._take_in_spool = partial(take_in, store, url)
+    return store

@@ -8,6 +8,10 @@ from quoth.text.clean import printable
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"]:  # a hook runs on every turn, so it does without the other commands' imports
+        from quoth.hooks.command import main as run_hook
+
+        run_hook(sys.argv[2:])
     from quoth.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

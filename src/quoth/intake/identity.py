@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from quoth.intake import stand_ins
 from quoth.intake.shapes import Draft
 from quoth.records.times import micros
 from quoth.storage import sessions
@@ -44,9 +45,7 @@ def unseen(tx: Transaction, session: str, drafts: Sequence[Draft]) -> list[Draft
         if not (each.digest in first_seen if each.identifies else id(each) in resent):
             new.append(each)
             first_seen[each.digest] = 0
-    # System prompts stay at the head of a sliding history, so they are kept out of the thread's order.
-    sessions.mark_seen(tx, [(b"" if each.draft.kind == "system" else thread, each.turn, each.digest) for each in new])
-    return [each.draft for each in new]
+    return stand_ins.admit(tx, session, thread, [(each.draft, each.turn, each.digest) for each in new])
 
 
 def was_seen(tx: Transaction, session: str, draft: Draft) -> bool:

@@ -1,20 +1,20 @@
 """A space of a service."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from quoth.connection import Connection
 from quoth.intake.limits import checked_name
-from quoth.records import Memory
+from quoth.records import Erasure, Memory
 from quoth.remote.calls import over_http, request
 from quoth.space import Space
 from quoth.wire import PromptBlock
 
 
 class RemoteSpace(Space):
-    def __init__(self, connection: Connection, name: str, org: str) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, name: str, org: str, take_in_spool: Callable[[], object]) -> None:
+        self._connection, self._take_in_spool = connection, take_in_spool
         self.name, self.org = checked_name(name, "the space's name"), checked_name(org, "the org")
 
     @property
@@ -25,7 +25,7 @@ class RemoteSpace(Space):
     end = over_http(Space.end, "POST", "/v1/sessions/end")
     correct = over_http(Space.correct, "POST", "/v1/memories/{id}/correct")
     update = over_http(Space.update, "PATCH", "/v1/memories/{id}")
-    forget = over_http(Space.forget, "POST", "/v1/forget")
+    _forget = over_http(Space.forget, "POST", "/v1/forget")
     sync = over_http(Space.sync, "POST", "/v1/syncs")
     reextract = over_http(Space.reextract, "POST", "/v1/reextract")
     trust = over_http(Space.trust, "POST", "/v1/trust")
@@ -51,6 +51,10 @@ class RemoteSpace(Space):
         fields = {**options, "content": content, "id": secrets.token_hex(8) if id is None else id}
         memory: Memory = request(self, "POST", "/v1/memories", fields, Memory)
         return memory
+
+    def forget(self, id: str | None = None, **options: Any) -> Erasure:
+        self._take_in_spool()
+        return self._forget(id, **options)
 
     def context(self, query: str, **options: Any) -> str:
         block: PromptBlock = request(self, "POST", "/v1/context", {**options, "query": query}, PromptBlock)

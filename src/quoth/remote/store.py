@@ -1,12 +1,12 @@
 """The token's org at a service. An `org` of None or "default" means that one."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NoReturn
 
 from quoth.connection import Connection
 from quoth.errors import AccessError
-from quoth.records import WorkReport
+from quoth.records import Erasure, WorkReport
 from quoth.remote.calls import gathered, over_http, request
 from quoth.remote.space import RemoteSpace
 from quoth.settings import Settings
@@ -19,6 +19,7 @@ from quoth.wire import SpaceName
 class RemoteStore(Store):
     def __init__(self, connection: Connection, settings: Settings) -> None:
         self._connection, self._settings = connection, settings
+        self._take_in_spool: Callable[[], object] = lambda: None
 
     @property
     def _where(self) -> Mapping[str, str]:
@@ -33,7 +34,7 @@ class RemoteStore(Store):
         self._connection.close()
 
     def space(self, name: str = "default", *, org: str = DEFAULT_ORG) -> Space:
-        return RemoteSpace(self._connection, name, org)
+        return RemoteSpace(self._connection, name, org, self._take_in_spool)
 
     def spaces(self, *, org: str | None = None) -> list[Space]:
         found = gathered(self, "GET", "/v1/spaces", {"org": org}, SpaceName)
@@ -45,10 +46,14 @@ class RemoteStore(Store):
     extract_session = over_http(Store.extract_session, "POST", "/v1/sessions/extract")
     maintain = over_http(Store.maintain, "POST", "/v1/maintain")
     status = over_http(Store.status, "GET", "/v1/status")
-    forget = over_http(Store.forget, "POST", "/v1/org/forget")
+    _forget = over_http(Store.forget, "POST", "/v1/org/forget")
     create_token = over_http(Store.create_token, "POST", "/v1/tokens")
     tokens = over_http(Store.tokens, "GET", "/v1/tokens", paged=True)
     revoke_token = over_http(Store.revoke_token, "DELETE", "/v1/tokens/{id}")
+
+    def forget(self, *, speaker: str, org: str = DEFAULT_ORG) -> Erasure:
+        self._take_in_spool()
+        return self._forget(speaker=speaker, org=org)
 
     def ping(self) -> None:
         """Also raises `AccessError` if the service does not know the token."""
@@ -58,6 +63,7 @@ class RemoteStore(Store):
         """Have the service run the org's jobs that are due."""
         if watch:
             _only_on_the_database("a worker")
+        self._take_in_spool()
         report: WorkReport = request(self, "POST", "/v1/work", {}, WorkReport)
         return report
 

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.util import find_spec
 
 from fastapi import FastAPI
 
@@ -52,6 +53,10 @@ def create_app(store: Store, *, work: bool = False, metrics_token: str | None = 
     for router in (*ROUTERS, probes.router):
         app.include_router(router)
     mount_page(app, store)
+    if find_spec("mcp"):  # an extra
+        from quoth.server import mcp
+
+        mcp.mount(app)
     _describe_tokens(app)
     return app
 
