@@ -74,3 +74,8 @@ def test_working_memory_shares_the_budget(local):
     local.space.sync("notes", {"goals": [f"Finish chapter {n} of the almanac" for n in range(12)]})
     block = local.space.context("When will the almanac be finished?", budget=200)
     assert "[User working memory]" in body(block) and "printed" in block and estimate_tokens(block) <= 200
+
+
+def test_quoted_words_are_as_they_were_said(local):
+    local.say(text := 'Why does line.split(" ") keep empty strings? Is partition any better?')
+    assert body(local.space.context("split empty strings")) == [f'- 2025-05-06 Noor: "{text}"']

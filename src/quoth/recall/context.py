@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import groupby, pairwise
 
+from quoth.recall.hearing import Span
 from quoth.recall.matching import Match, excerpt, is_covered
 from quoth.recall.reader import Finding
 from quoth.recall.tokens import clipped, estimate_tokens
@@ -74,7 +76,7 @@ def _add_finding(block: Block, finding: Finding, shown: set[tuple[str, str]], ra
     message = finding.turn.message
     for matches in (_worth_showing(finding, rank), [finding.best]):
         now_shown = set(shown)
-        words = " ".join(_wordings(finding, matches, now_shown)).replace('" "', " ")
+        words = " ".join(_wordings(finding, matches, now_shown))
         line = f"{_attribution(message.speaker, message.at)} {words}"
         if not words or block.add(line, clip=rank == 0 and len(matches) == 1):
             shown |= now_shown
@@ -100,17 +102,25 @@ def _worth_showing(finding: Finding, rank: int) -> list[Match]:
 
 def _wordings(finding: Finding, matches: list[Match], shown: set[tuple[str, str]]) -> Iterator[str]:
     """Memories in their own wording, and other words in quotation marks."""
-    quoted = [match.piece for match in matches if match.piece.memory_id is None]
-    for _, piece, matched in matches:
-        quote = f'"{finding.turn.message.content[slice(*piece.span)]}"'
-        if piece.memory_id is None:
-            yield MARKS["superseded"] * bool(finding.turn.replaced_in(piece.span)) + quote
-        elif (memory := finding.reader.shown(piece.memory_id)) and (memory.space, memory.id) not in shown:
+    turn, quoted = finding.turn, [match.piece for match in matches if match.piece.memory_id is None]
+    for memory_id, (first, *more) in groupby(matches, lambda match: match.piece.memory_id):
+        spans = [match.piece.span for match in (first, *more)]
+        if memory_id is None:
+            yield MARKS["superseded"] * any(map(turn.replaced_in, spans)) + _quotation(turn.message.content, spans)
+        elif (memory := finding.reader.shown(memory_id)) and (memory.space, memory.id) not in shown:
             shown.add((memory.space, memory.id))
             yield MARKS.get(memory.status, "") + memory.content
             # A memory is worded by its first statement, which may lack the detail that this one was found by.
-            if matched.difference(terms(memory.content)) and not any(one.overlaps(piece.span) for one in quoted):
-                yield quote
+            if first.terms.difference(terms(memory.content)) and not any(one.overlaps(spans[0]) for one in quoted):
+                yield _quotation(turn.message.content, spans[:1])
+
+
+def _quotation(content: str, spans: list[Span]) -> str:
+    words = content[slice(*spans[0])]
+    for (_, after), (start, end) in pairwise(spans):
+        between = content[after:start]
+        words += (" … " if between.strip() else between) + content[start:end]
+    return f'"{words}"'
 
 
 def _attribution(speaker: str, at: datetime | None) -> str:

@@ -13,7 +13,7 @@ from quoth.recall.ranking import Ranking
 from quoth.records import Memory
 
 SPARE = 6  # findings beyond those asked for, since standing can change the order
-READ_AHEAD = 3
+READ_AHEAD = 3  # batches
 # In the units of the ranker's scores, where a tenth of a cosine is worth about 0.5.
 IMPORTANCE = 0.25
 OUTDATED = 0.3
