@@ -111,7 +111,7 @@ def _of_agent(index: SpaceIndex, agent: str, turn_of_text: Array) -> Array:
     spoken = (is_agent[turns["speaker"]] | by_id)[turn_of_text]
     # An agent given by its id goes by its name in its own statements.
     of_itself = by_id[turn_of_text] & (texts["subject"] == turns["speaker"][turn_of_text])
-    return np.where(texts["memory"] == NONE, spoken, (is_agent | is_team)[texts["subject"]] | of_itself)
+    return np.asarray(np.where(texts["memory"] == NONE, spoken, (is_agent | is_team)[texts["subject"]] | of_itself))
 
 
 def _in_order(turns: Array, wanted: Array) -> Array:
