@@ -113,7 +113,7 @@ class Grounds:
     def _is_related(self, statement: str, written: list[str]) -> bool:
         wanted = words.stems(written) - self.conversation.speaker_stems
         wanted = wanted - words.FRAMING or wanted
-        shared = wanted & words.stems(self._words)
+        shared = wanted.intersection(map(words.stem, self._words))
         if 2 * len(shared) >= len(wanted):
             return True
         if shared or self._is_restated(statement, wanted):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from quoth.verify.words import ENGLISH, FOREIGN, FRAMING, WORD, is_english, plain, share_root, stem
+from quoth.verify.words import ENGLISH, FRAMING, SMALL, WORD, is_english, plain, share_root, stem
 
 _ENDINGS = ("s", "ing", "ed", "ment", "tion", "ly")
 _DEMONYM = re.compile(r"(?<=...)(?:ians?|ans?|ese|ish)$")
@@ -12,7 +12,7 @@ _CAPITALISED_RUN = re.compile(r"\b[A-Z][a-z]++(?: [A-Z][a-z]++){1,4}")
 # German capitalises every noun, and these words come before nouns far more often than before names.
 _BEFORE_GERMAN_NOUN = re.compile(r"(?:d(?:er|ie|as|en|em|es)|(?:k|s)?ein(?:e[mnrs]?)?|ihr(?:e[mnrs]?)?|als|zum|zur|im)")
 _GERMAN = frozenset("ist hat und ein eine einen der die das mit nicht als seit".split())
-_NOT_NAMES = ENGLISH | FOREIGN | {"mr", "mrs", "ms", "dr", "ai", "pm", "o"}
+_NOT_NAMES = SMALL | {"die", "mr", "mrs", "ms", "dr", "ai", "pm", "o"}
 
 
 def strangers(text: str, known: Set[str]) -> list[str]:

@@ -24,7 +24,7 @@ _OTHER_FORMS = dict(
 ENGLISH = frozenset(
     """a about after again all also am an and any are as at be because been before being both but by can could did do
     does doing each for from had has have having he her here hers him his how i if in into is it its just me mine more
-    most my myself of off on once only or other our ours out over own shall she should so some such than that the their
+    most my myself of off on once only or other our ours out over shall she should so some such than that the their
     theirs them then there these they this those through to too until up us very was we were what when where whether
     which while who whom why will with would you your yours no not never yes yeah ok okay don doesn didn isn aren wasn
     weren won haven hasn couldn wouldn shouldn im ive cannot really still now currently anymore longer""".split()
@@ -36,7 +36,8 @@ FOREIGN = frozenset(
     sono ho mio mia non nel eu um uma em meu minha sou nao da na os het een ik mijn niet van jeg og er har ikke jag och
     att inte min jest nie sie mam ve bir ben saya dan yang tidak""".split()
 )
-SMALL = ENGLISH | FOREIGN
+_ALSO_NAMES_OR_NOUNS = frozenset("al ben con dan den die mam mia min pour soy uno van yang".split())
+SMALL = ENGLISH | (FOREIGN - _ALSO_NAMES_OR_NOUNS)
 _SHARED = frozenset("a am an as do her in me no on so was will".split())  # small words of other languages too
 # Words that frame a statement and say nothing of its matter: sharing one with a quote proves nothing.
 _FRAMING = """like love enjoy prefer hate dislike want plan use live work go get make take think believe know say said
