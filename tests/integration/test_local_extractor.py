@@ -49,6 +49,9 @@ def contents(*lines):
         ("I'm a huge fan of Sibelius.", "Noor likes Sibelius."),
         ("Strictly between us, I'm interviewing at Sprocket.", "Noor is interviewing at Sprocket."),
         ("I'm selling my flat, please keep that to yourself.", "Noor is selling their flat."),
+        ("As noted earlier, I keep geese.", "Noor keeps geese."),
+        ("I leave for Accra tomorrow.", "Noor leaves for Accra on 7 May 2025."),
+        ("I have a fever today.", "Noor had a fever on 6 May 2025."),
         ("I no longer play the viola.", "Noor no longer plays the viola."),
         (
             "Never force-push to the release branch.",
@@ -109,6 +112,7 @@ def test_separate_facts_get_separate_quotes():
     ("question", "answer", "written"),
     [
         ("Where do you work?", "Sprocket.", "Noor works at Sprocket."),
+        ("Which town do you shop in mostly?", "Ely, mostly.", "Noor shops in Ely mostly."),
         ("How old are you?", "52", "Noor is 52 years old."),
         ("What's your cat called? I love cats.", "Pilchard!", "Noor's cat is called Pilchard."),
         ("Do you have children?", "Yes, two.", "Noor has two children."),
@@ -183,9 +187,9 @@ def test_doubt_stays_in_the_words_and_lowers_confidence():
 
 
 def test_health_is_private_and_a_passing_illness_is_short_lived():
-    (chronic,), (passing,), (other,) = map(memories, ["I have arthritis.", "I have a fever today.", "I play squash."])
+    (chronic,), (passing,), (other,) = map(memories, ["I have epilepsy.", "I have a fever today.", "I play squash."])
     assert (chronic.private, passing.private, other.private) == (True, True, False)
-    assert (chronic.durability, passing.durability) == ("long_term", "ephemeral")
+    assert (chronic.durability, passing.durability) == ("permanent", "ephemeral")
 
 
 def test_a_teams_decisions_are_left_to_the_minutes():

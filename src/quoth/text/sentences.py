@@ -33,22 +33,18 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{1,40})(?: [^<>\n]{0,200})?>")
 _QUOTE_MARK = re.compile(r'["“”]|\n\s{0,8}\n')
 _CODE_LINE = re.compile(
     r"\s{0,40}(?:>|\$ |//|/\*|#include|#!|Traceback \(|File \"|at [\w.$]{1,200}\(|\|.{0,400}\||[{}]"
-    r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:"
-    r"|(?:def|class|func|fn|function) \w{1,80}[(:]|import [\w.]{1,80}$|from [\w.]{1,80} import |(?:const|let"
-    r"|var) \w{1,80} ="
-    r"|[\w.\[\]]{1,80} [-+:]?= |[\w.]{1,80}\([^ ]|\"\w{1,80}\":|SELECT |INSERT |\w{1,40}(?:Error|Exception): )"
+    r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:|(?:def|class|func|fn|function) \w{1,80}[(:]|import [\w.]{1,80}$"
+    r"|from [\w.]{1,80} import |(?:const|let|var) \w{1,80} =|[\w.\[\]]{1,80} [-+:]?= |[\w.]{1,80}\([^ ]|\"\w{1,80}\":|SELECT |INSERT |\w{1,40}(?:Error|Exception): )"
 )
 _TEXT_KIND = (
     r"e-?mail|letter|message|text|article|essay|post|story|poem|paragraph|passage|excerpt|transcript|review|draft"
-    r"|script"
-    r"|lyrics|speech|sentences?|quote|reply|note|tweet|comment|document|log|output|error|code|chapter|dialogue"
+    r"|script|lyrics|speech|sentences?|quote|reply|note|tweet|comment|document|log|output|error|code|chapter|dialogue"
     r"|prompt|example"
 )
 _LEAD_IN = re.compile(
     r"\b(?:translate|proofread|summari[sz]e|rewrite|re-?phrase|paraphrase|reword|tl;?dr)\b"
-    r"|^\W{0,4}(?:(?:please|pls|can you|could you|now|help me) ){0,3}"
-    r"(?:edit|fix|correct|check|improve|polish|shorten|classify|analy[sz]e|review|continue|complete|read|rate|reply"
-    r"|respond)\b"
+    r"|^\W{0,4}(?:(?:please|pls|can you|could you|now|help me) ){0,3}(?:edit|fix|correct|check|improve|polish|shorten"
+    r"|classify|analy[sz]e|review|continue|complete|read|rate|reply|respond)\b"
     rf"|\b(?:this|following|here(?:['’]s| is| are)|below)\b[^:.]{{0,40}}\b(?:{_TEXT_KIND})\b"
     r"|\b(?:wrote|writes|says|said|reads|sent(?: me| us)?(?: this)?|posted|texted(?: me)?|replied"
     r"|forwarded)(?: \w+)?\W{0,2}$"

@@ -107,7 +107,7 @@ def _fragment(reply: Tokens) -> Tokens:
     if any(word in SUBJECT_PRONOUNS or word in verbs.AUXILIARIES - {"may", "am"} or word == "me" for word in body):
         return []
     first = reply[start]
-    common = first.word in _COMMON or verbs.is_adverb(first.word)
+    common = first.word in _COMMON or (verbs.is_adverb(first.word) and len(body) > 1 and len(first.word) > 5)
     return [replace(first, text=first.word if common else first.text, spaced=True), *reply[start + 1 : end]]
 
 
@@ -230,7 +230,9 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
 def _gap(told: list[str], asking: str) -> int:
     """Where the answer goes: after the verb or its stranded preposition, and before "now" or "for work"."""
     end = len(told)
-    while end > 2 and (told[end - 1] in TIME_WORDS or told[end - 2 : end] == ["these", "days"]):
+    while end > 2 and (
+        told[end - 1] in TIME_WORDS or verbs.is_adverb(told[end - 1]) or told[end - 2 : end] == ["these", "days"]
+    ):
         end -= 2 if told[end - 1] == "days" else 1
     if asking in ("what", "which", "who") and told[0] == "i" and told[end - 1] not in PREPOSITIONS:
         openers = (n for n in range(2, end) if told[n] in PREPOSITIONS and told[n : n + 2] != ["to", told[end - 1]])

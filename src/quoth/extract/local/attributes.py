@@ -23,17 +23,15 @@ _FRAMES = {
         "home": r"(?:li(?:ve[sd]?|ving)|resid\w+|based|settled|located|home is|house is|flat is"
         r"|apartment is)(?: \w+){0,3}? (?:in|near|at|on|outside)"
         r"|(?:mov(?:ed?|es|ing)|relocat\w+|emigrated)(?: \w+){0,4}? (?:to|into)|(?:address|home|city) is|left|am in",
-        "employer": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?"
-        r"|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)"
-        r"|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)|(?:employer|company) is|(?:laid off|fired|resigned"
-        r"|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
-        "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as"
-        r"|promoted to|became"
-        r"|(?:job|title|role|profession) is|(?:am|is|was)(?: \w+){0,2}?(?= an? | the )|works? in|am(?= retired"
-        r"| unemployed)",
+        "employer": r": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?"
+        r"|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)"
+        r"|(?:employer|company) is|(?:laid off|fired|resigned|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
+        "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as|promoted to"
+        r"|became|(?:job|title|role|profession) is|(?:am|is|was)(?: \w+){0,2}?(?= an? | the )|works? in"
+        r"|am(?= retired| unemployed)",
         "origin": r"from|(?:born|raised|grew up)(?: \w+){0,2}? in|hometown is",
-        "age": r"(?:am|is|turn\w*|be)(?: now| only| almost| just)?(?= \d| (?:twen|thir|for|fif|six|seven|eigh"
-        r"|nine)\w*)",
+        "age": r"(?:am|is|turn\w*|be)(?: now| only| almost| just)?(?= \d"
+        r"| (?:twen|thir|for|fif|six|seven|eigh|nine)\w*)",
         "birthday": r"birthday is(?: on| in)?|born(?: on| in)?|birth is",
         "name": r"name is|go(?:es)? by|calls? me|name to|^(?:i am|this is)",
         "manager": r"(?:manager|boss|supervisor|lead) (?:is(?: now| called)?|changed to)|report(?:s|ing)? to",

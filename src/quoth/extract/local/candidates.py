@@ -1,5 +1,6 @@
 """From a statement in the speaker's voice to a proposed memory."""
 
+import re
 from dataclasses import replace
 
 from quoth.extract.local.attributes import key_and_value
@@ -18,6 +19,11 @@ HEDGED = 0.75  # what "I think" leaves of a statement's confidence
 
 _AT_WORK = frozenset("project tool team work_done".split())
 _PRONOUNS = FIRST_PERSON | SECOND_PERSON
+_LIFELONG = re.compile(
+    r"\b(?:allerg|anaphyla|intoleran|diabet|co?eliac|asthma|epilep|dyslex|autis|adhd|colou?r.?blind|ha?emophil|crohn"
+    r"|lupus|sclerosis|parkinson|pacemaker|chronic|congenital|blood (?:type|group)|(?:left|right).handed|deaf\b"
+    r"|blind\b)"
+)
 _LASTING = frozenset("allergy origin birthday".split())
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "position": "preference", "event": "episodic"}
 _LABEL_OF_ATTRIBUTE: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
@@ -29,7 +35,7 @@ def candidate_for(statement: Statement, turn: Turn, index: int, voice: Voice, he
     at_work = judgement.attribute in _AT_WORK or judgement.category == "decision"
     if not at_work or "together" in clause.words:
         voice = replace(voice, group=None)
-    timing = timed(_sentence(voice.retell(worded(clause, judgement.attribute)), voice), turn.at)
+    timing = timed(_sentence(voice.retell(worded(clause, judgement)), voice), turn.at)
     key, value = key_and_value(*_predicate(clause.tokens, predicate, judgement, heads))
     return Candidate(
         turn_index=index,
@@ -40,7 +46,7 @@ def candidate_for(statement: Statement, turn: Turn, index: int, voice: Voice, he
         value=_without_pronouns(value),
         category=judgement.category,
         labels=labels_for(judgement),
-        durability=durability_for(judgement),
+        durability=durability_for(judgement, clause.tokens),
         confidence=round((0.55 + 0.35 * judgement.worth) * (HEDGED if clause.hedged else 1), 2),
         basis="hearsay" if subject and FIRST_PERSON.isdisjoint(words_of(clause.tokens)) else "firsthand",
         private=judgement.attribute == "health",
@@ -79,7 +85,9 @@ def labels_for(judgement: Judgement) -> tuple[Label, ...]:
     return (first, second) if second else (first,)
 
 
-def durability_for(judgement: Judgement) -> Durability:
-    if judgement.attribute in _LASTING:
+def durability_for(judgement: Judgement, tokens: Tokens) -> Durability:
+    """What it would be dangerous to forget never fades."""
+    lifelong = judgement.category not in ("task", "goal", "event") and _LIFELONG.search(" ".join(words_of(tokens)))
+    if lifelong or judgement.attribute in _LASTING:
         return "permanent"
     return next(durability for durability in DURABILITIES if durability == judgement.durability)

@@ -27,6 +27,7 @@ _DONE = Judgement(0.9, "event", "short_term", "work_done")
 _CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
 _DATING = frozenset("yesterday today ago last recently".split())
 _REMOVED = re.compile(rf"{BLANK}|REDACTED")
+_TELLING = frozenset("like love hate prefer enjoy dislike keep own play speak teach drive collect".split())
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -121,7 +122,8 @@ class TurnReader:
         confiding = not self._setting.to_a_person and any(kept.judgement.worth >= SURE for kept in self._kept)
         detailed = any(map(_is_detail, clause.tokens[1:]))
         personal = not FIRST_PERSON.isdisjoint(clause.words)
-        signs = [changes, confiding, detailed and (personal or confiding), self._setting.is_lone_remark]
+        lone = self._setting.is_lone_remark
+        signs = [changes, confiding, detailed and (personal or confiding), lone, lone and _opens_plainly(clause.words)]
         return bar * EASED ** sum(signs)
 
     def _judge(self, clause: Clause, sentence: Sentence | None, bar: float) -> Judgement | None:
@@ -190,6 +192,11 @@ class TurnReader:
             joint = clause.link if clause.link in ("but", "so", "because") else "and"
             tokens = [*last.clause.tokens, *supplied(f", {joint}"), opening, *clause.tokens[1:]]
             self._kept[-1] = replace(last, clause=replace(last.clause, tokens=tokens, end=clause.end))
+
+
+def _opens_plainly(words: list[str]) -> bool:
+    """ "I like figs", unlike "I like that" or "I like the second one"."""
+    return len(words) > 2 and words[0] == "i" and words[1] in _TELLING and words[2] not in FUNCTION_WORDS
 
 
 def _is_detail(token: Token) -> bool:

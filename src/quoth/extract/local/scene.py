@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from quoth.records.extraction import Turn
 
 _OPENS = re.compile(
-    r"\b(?:let['’]?s|let us|we(?:['’]ll| will| are going to)|can we|could we|shall we|want you to|(?:like"
-    r"|time) (?:you )?to)"
-    r" (?:\w+ ){0,4}(?:role[- ]?play|pretend|play (?:a game|a scene|d&d|dnd)|improv)"
+    r"\b(?:let['’]?s|let us|we(?:['’]ll| will| are going to)|can we|could we|shall we|want you to"
+    r"|(?:like|time) (?:you )?to) (?:\w+ ){0,4}(?:role[- ]?play|pretend|play (?:a game|a scene|d&d|dnd)|improv)"
     r"|(?:^|[.!?] )(?:(?:ok|okay|now|please),? )?(?:role[- ]?play\b(?! is| games?)|pretend\b)"
     r"|\bI(?:['’]ll| will) (?:play|be playing|act as|pretend to be) (?:a|an|the) (?!piano|guitar|game|song)"
-    r"|\b(?:stay|remain|speaking) in character\b|\byou(?:['’]ll| will)? (?:be|play) [^.!?]{1,60} and I(?:['’]ll"
-    r"| will|['’]m| am)\b",
+    r"|\b(?:stay|remain|speaking) in character\b"
+    r"|\byou(?:['’]ll| will)? (?:be|play) [^.!?]{1,60} and I(?:['’]ll| will|['’]m| am)\b",
     re.I,
 )
 _CLOSES = re.compile(
@@ -22,9 +21,8 @@ _CLOSES = re.compile(
 )
 _SUPPOSES = re.compile(
     r"(?:^|[.!?] )(?:(?:ok|okay|now|just|so),? )?(?:imagine|suppose|assume|let['’]?s (?:say|imagine|assume|suppose)"
-    r"|say(?= I\b)"
-    r"|hypothetically|in (?:this|my|the) (?:story|scenario|novel|dream)|write (?:\w+ ){1,5}(?:in the first person"
-    r"|as if))\b",
+    r"|say(?= I\b)|hypothetically|in (?:this|my|the) (?:story|scenario|novel|dream)"
+    r"|write (?:\w+ ){1,5}(?:in the first person|as if))\b",
     re.I,
 )
 _CASTS_ASSISTANT = re.compile(r"\b(?:act as|you are now|play the (?:role|part) of|in the (?:voice|role) of)\b", re.I)

@@ -13,7 +13,7 @@ from quoth.records.extraction import Citation, Turn
 from quoth.text.sentences import sentence_spans
 
 # The least worth at which a clause is kept: first one in which its speaker figures, then any other.
-TO_A_PERSON = (0.35, 0.75)  # what people tell an assistant is often only there to frame a request
+TO_A_PERSON = (0.3, 0.8)  # what people tell an assistant is often only there to frame a request
 TO_AN_ASSISTANT = (0.55, 0.65)
 IN_A_LONG_MESSAGE = (0.6, 0.85)
 IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from quoth.extract.local import verbs
 from quoth.extract.local.clauses import Clause
+from quoth.extract.local.heads import Judgement
 from quoth.extract.local.lexicon import ARTICLES, FUNCTION_WORDS, NUMBERS
 from quoth.extract.local.tokens import Tokens, supplied, words_of
 
@@ -13,6 +14,7 @@ _STRESS = frozenset(
 )
 _DEGREE = frozenset("pretty quite super so very".split())
 _COPULAS = frozenset("am is are was were been get".split())
+_BYGONE = {"am": "was", "have": "had", "feel": "felt"}  # by the time it is read, today is over
 _COMMENTS = (["so", "i"], ["so", "that"], ["so", "it"], [",", "which"], [",", "although"], ["even", "if"], [",", "so"])
 _PADDING = {
     tuple(spoken.split()): plain
@@ -51,11 +53,17 @@ _PLAINLY = {
 }
 
 
-def worded(clause: Clause, attribute: str) -> Tokens:
+def worded(clause: Clause, judgement: Judgement) -> Tokens:
     """The doubt that a clause was said with stays in it."""
     words = ["", *clause.words, ""]
     tokens = [token for index, token in enumerate(clause.tokens) if not _only_stresses(*words[index : index + 3])]
-    tokens = _plainly(_without_comment(_without_padding(tokens or clause.tokens)), attribute)
+    tokens = _plainly(_without_comment(_without_padding(tokens or clause.tokens)), judgement.attribute)
+    if judgement.durability == "ephemeral" and "today" in words and words[1] == "i" and words[2] in _BYGONE:
+        tokens = [
+            tokens[0],
+            *(token.becoming(_BYGONE.get(token.word, token.text)) for token in tokens[1:2]),
+            *tokens[2:],
+        ]
     if not clause.hedged:
         return tokens
     if words[2] == "will":

@@ -30,7 +30,7 @@ def described(turn: Turn, heads: Heads) -> Candidate:
         value=value,
         category=judgement.category,
         labels=labels_for(judgement),
-        durability=durability_for(judgement),
+        durability=durability_for(judgement, tokens),
         private=judgement.attribute == "health",
         when=timed(text, turn.at).when,
     )
