@@ -23,7 +23,7 @@ _FRAMES = {
         "home": r"(?:li(?:ve[sd]?|ving)|resid\w+|based|settled|located|home is|house is|flat is"
         r"|apartment is)(?: \w+){0,3}? (?:in|near|at|on|outside)"
         r"|(?:mov(?:ed?|es|ing)|relocat\w+|emigrated)(?: \w+){0,4}? (?:to|into)|(?:address|home|city) is|left|am in",
-        "employer": r": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?"
+        "employer": r"(?:work\w*|job|position|role|employed|hired|started|teach\w*|intern\w*|am an?"
         r"|is an?)(?: [\w-]+){0,5}? (?:at|for|by|with)|join(?:ed|ing|s)|left|quit|am (?:now )?(?:at|with)"
         r"|(?:employer|company) is|(?:laid off|fired|resigned|retired) (?:from|by)|(?:switched|moved)(?: jobs)? to",
         "occupation": r"(?:work\w*|job|position|role|career|employed|started|retrained)(?: \w+){0,4}? as|promoted to"
