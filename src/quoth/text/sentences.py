@@ -34,7 +34,8 @@ _QUOTE_MARK = re.compile(r'["“”]|\n\s{0,8}\n')
 _CODE_LINE = re.compile(
     r"\s{0,40}(?:>|\$ |//|/\*|#include|#!|Traceback \(|File \"|at [\w.$]{1,200}\(|\|.{0,400}\||[{}]"
     r"|\[?\d{4}-\d\d-\d\d[T ]\d\d:|(?:def|class|func|fn|function) \w{1,80}[(:]|import [\w.]{1,80}$"
-    r"|from [\w.]{1,80} import |(?:const|let|var) \w{1,80} =|[\w.\[\]]{1,80} [-+:]?= |[\w.]{1,80}\([^ ]|\"\w{1,80}\":|SELECT |INSERT |\w{1,40}(?:Error|Exception): )"
+    r"|from [\w.]{1,80} import |(?:const|let|var) \w{1,80} =|[\w.\[\]]{1,80} [-+:]?= "
+    r"|[\w.]{1,80}\([^ ]|\"\w{1,80}\":|SELECT |INSERT |\w{1,40}(?:Error|Exception): )"
 )
 _TEXT_KIND = (
     r"e-?mail|letter|message|text|article|essay|post|story|poem|paragraph|passage|excerpt|transcript|review|draft"
