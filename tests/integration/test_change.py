@@ -1,6 +1,7 @@
 """Reinforcement, supersession and corrections, as the store records them."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -140,3 +141,14 @@ def test_any_arrival_order_and_any_duplication_give_the_same_memories(store, see
         outcomes.append({(m.content, m.status, m.extraction_count, m.confidence, m.valid_until) for m in found})
     assert outcomes[0] == outcomes[1]
     assert {status for _, status, *_ in outcomes[0]} == {"active", "superseded"}
+
+
+def test_sessions_that_state_one_fact_at_once_give_one_memory(chat):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda n: chat.say("I play the bassoon.", session=f"room-{n}"), range(6)))
+    assert chat.one("bassoon").extraction_count == 6
+
+
+def test_a_short_dated_plan_is_kept_with_its_date(chat):
+    chat.say("I fly to Riga tomorrow.")
+    assert chat.one("Riga").occurred_at.date() == date(2025, 5, 7)

@@ -51,8 +51,10 @@ class JobResult:
 
 
 _INSERT = insert(jobs).returning(jobs.c.id)
+_TRACE = insert(traces)
 _IN_LANE = (in_space(jobs), jobs.c.lane == bindparam("in_lane"))
-_OPEN_IN_LANE = select(jobs).where(jobs.c.state.in_(OPEN_STATES), *_IN_LANE)
+_OPEN_TRACE = insert(traces)
+_IN_LANE = select(jobs).where(jobs.c.state.in_(OPEN_STATES), *_IN_LANE)
 _FIRST_IN_STATE = select(jobs).where(jobs.c.state == bindparam("in_state"), *_IN_LANE).order_by(jobs.c.id).limit(1)
 _MOVE = (
     update(jobs)
@@ -125,4 +127,4 @@ def dead(conn: Connection, org: str | None = None, space: str | None = None) -> 
 
 def add_traces(conn: Connection, space_id: int, job_id: int | None, calls: Iterable[CallTrace]) -> None:
     rows = [{"space_id": space_id, "job_id": job_id, "at": now_micros(), **asdict(call)} for call in calls]
-    run_many(conn, insert(traces), rows)
+    run_many(conn, _TRACE, rows)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, select, tuple_
+from sqlalchemy import ColumnElement, Connection, and_, func, select, tuple_
 
 from quoth.errors import NotFoundError
 from quoth.gate import OWNER, Gate
@@ -21,6 +21,7 @@ class Narrowing:
     subject_nos: Collection[int] | None = None
     session_no: int | None = None
     contains: str | None = None
+    said_by: int | None = None
 
 
 def pages(
@@ -34,9 +35,12 @@ def pages(
         raise NotFoundError("the memory that this page follows is gone; list again from the start")
     if narrowing.statuses is not None:
         query = query.where(memories.c.status.in_(narrowing.statuses))
-    if conditions := _conditions(space_id, narrowing):
-        stated = select(statements.c.memory_id).where(statements.c.space_id == space_id, *conditions)
-        query = query.where(memories.c.id.in_(stated) | memories.c.summary.is_not(None))
+    if narrowing.said_by is not None:
+        query = query.where(memories.c.said_at <= narrowing.said_by)
+    if conditions := _conditions(space_id, narrowing) + _words(conn, narrowing.contains or ""):
+        part = memories.alias().c
+        summaries = select(part.summary_id).where(part.space_id == space_id, part.summary_id.is_not(None))
+        query = query.where(_stated(conn, space_id, conditions) | memories.c.id.in_(summaries))
     query, size = query.order_by(*(column.desc() if newest_first else column for column in order)), FIRST_PAGE
     while True:
         beyond = (
@@ -47,6 +51,17 @@ def pages(
         if len(page) < size:
             return
         place, size = page[-1], min(4 * size, LARGEST_PAGE)
+
+
+def _stated(conn: Connection, space_id: int, conditions: list[ColumnElement[bool]]) -> ColumnElement[bool]:
+    """A few matches are quickest listed. Many are quickest checked memory by memory, until the page is full."""
+    said = statements.c
+    stated = select(said.memory_id).where(said.space_id == space_id)
+    few = conn.scalars(stated.where(*conditions).order_by(said.message_no).limit(LARGEST_PAGE)).all()  # in disk order
+    if len(few) < LARGEST_PAGE:
+        return memories.c.id.in_(few)
+    # IS TRUE keeps the planner from walking a subject's whole index for each memory.
+    return stated.where(said.memory_id == memories.c.id, and_(*conditions).is_(True)).exists()
 
 
 def _conditions(space_id: int, narrowing: Narrowing) -> list[ColumnElement[bool]]:
@@ -63,6 +78,15 @@ def _conditions(space_id: int, narrowing: Narrowing) -> list[ColumnElement[bool]
             messages.c.space_id == space_id, messages.c.session_no == narrowing.session_no
         )
         conditions.append(said.message_no.in_(there))
-    # SQLite folds the case of ASCII letters only.
-    words = (word for word in (narrowing.contains or "").split() if word.isascii() or word.upper() == word.lower())
-    return conditions + [said.content.icontains(word, autoescape=True) for word in words]
+    return conditions
+
+
+def _words(conn: Connection, text: str) -> list[ColumnElement[bool]]:
+    """SQL's own case folding can be trusted with ASCII letters only. On SQLite, Python's does the rest."""
+    content, conditions = statements.c.content, []
+    for word in text.split():
+        if word.isascii() or word.upper() == word.lower():
+            conditions.append(content.icontains(word, autoescape=True))
+        elif conn.dialect.name == "sqlite":
+            conditions.append(func.instr(func.casefold(content), word.casefold()) > 0)
+    return conditions

@@ -36,7 +36,7 @@ _MEMBERS = select(circle_members.c.circle, circle_members.c.member).where(
 )
 _SEEN = select(seen.c.digest, seen.c.position).where(in_space(seen), among(seen.c.digest))
 _THREAD = select(seen.c.position, seen.c.turn).where(in_space(seen), seen.c.thread == bindparam("thread"))
-_SEE = insert(seen)
+_SEE, _JOIN = insert(seen), insert(circle_members)
 
 
 def find(conn: Connection, space_id: int, name: str) -> SessionRow | None:
@@ -84,7 +84,7 @@ def circle_of(tx: Transaction, members: Collection[str]) -> int:
         no = tx.next_no()
         tx.conn.execute(insert(circles), {"space_id": tx.space.id, "no": no, "digest": digest})
         rows = [{"space_id": tx.space.id, "member": member, "circle": no} for member in distinct]
-        run_many(tx.conn, insert(circle_members), rows)
+        run_many(tx.conn, _JOIN, rows)
     return no
 
 

@@ -75,7 +75,7 @@ class Grounds:
         statement = self.conversation.without_speakers(statement)
         written = words.split(statement)
         return (
-            self._is_related(statement, written)
+            (self._is_related(statement, written) or self._is_related_without_dates(statement))
             and self.give_details(statement, written)
             and not (_may_count(statement, written) and numbers.miscounts(written, self._words))
             and not negation.contradicts(statement, self.sentence, self._leaned_on)
@@ -87,10 +87,18 @@ class Grounds:
             return True
         if self._give_names(text) and self._give_numbers(text, written):
             return True
+        rest = self._undated(text)
+        return rest != text and self._give_names(rest) and self._give_numbers(rest, words.split(rest))
+
+    def _undated(self, text: str) -> str:
         texts = [(self._nearby[: times.MAX_TEXT], self.source.turn.at)]
         texts += [(self._text(span), self.conversation.sources[span.turn_index].turn.at) for span in self.support]
-        rest = times.without_resolved_dates(text, texts)
-        return rest != text and self._give_names(rest) and self._give_numbers(rest, words.split(rest))
+        return times.without_resolved_dates(text, texts)
+
+    def _is_related_without_dates(self, statement: str) -> bool:
+        """A date that was resolved from "tomorrow" is three words that nobody said."""
+        rest = self._undated(statement)
+        return rest != statement and self._is_related(rest, words.split(rest))
 
     @cached_property
     def _leaned_on(self) -> str:

@@ -42,6 +42,7 @@ def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
         subject_nos=subject_nos,
         session_no=session.no if session else None,
         contains=wanted.contains,
+        said_by=wanted.as_of,
     )
     for ids in listing.pages(conn, space_id, narrowing, wanted.after, wanted.newest_first):
         found = dossiers.load(conn, space_id, ids)
