@@ -46,7 +46,8 @@ def remember(
 def list_memories(store: GrantedStore, asked: Annotated[shapes.ListMemories, Query()]) -> Page[Memory]:
     """Oldest first."""
     space, limit = asked.of(store), asked.limit
-    filters = asked.options("status", "limit", "cursor") | {"status": None if asked.status == "all" else asked.status}
+    filters = asked.options("limit", "cursor")
+    filters["status"] = None if asked.status == "all" else asked.status
     # A cursor names the memories on both sides of it, so that it outlasts the forgetting of the page before.
     last, _, following = (asked.cursor or "").partition("~")
     try:
