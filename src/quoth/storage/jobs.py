@@ -53,8 +53,7 @@ class JobResult:
 _INSERT = insert(jobs).returning(jobs.c.id)
 _TRACE = insert(traces)
 _IN_LANE = (in_space(jobs), jobs.c.lane == bindparam("in_lane"))
-_OPEN_TRACE = insert(traces)
-_IN_LANE = select(jobs).where(jobs.c.state.in_(OPEN_STATES), *_IN_LANE)
+_OPEN_IN_LANE = select(jobs).where(jobs.c.state.in_(OPEN_STATES), *_IN_LANE)
 _FIRST_IN_STATE = select(jobs).where(jobs.c.state == bindparam("in_state"), *_IN_LANE).order_by(jobs.c.id).limit(1)
 _MOVE = (
     update(jobs)
