@@ -14,7 +14,7 @@ from pathlib import Path
 PANELS = [  # the figure, its title, which way is better, and how it is written
     ("evidence_at_10", "Evidence in top 10", "higher", "{:.2f}"),
     ("recall_ms", "Median search", "lower", "{:.0f} ms"),
-    ("messages_per_s", "Messages a second", "higher", "{:.0f}"),
+    ("messages_per_s", "Messages/s", "higher", "{:.0f}"),
     ("cold_start_s", "Cold start", "lower", "{:.1f} s"),
     ("environment_mb", "Environment", "lower", "{:.0f} MB"),
 ]

@@ -23,7 +23,7 @@ TextEmbedding.add_custom_model(
 
 def text_of(message: dict) -> str:
     at = datetime.fromisoformat(message["at"])
-    return f"{message['name']} ({at.day} {at:%B %Y}): {message['content']}"
+    return f"{message['name']}: {message['content']} ({at.day} {at:%B %Y})"
 
 
 class System:

@@ -20,4 +20,7 @@ class System:
         return [hit.evidence[0].message_id for hit in self._space.recall(question, k=10)]
 
     def close(self) -> None:
+        failed = self._store.failures()
         self._store.close()
+        if failed:
+            raise SystemExit("Quoth's extraction failed, so its ingest did less work than it should")
