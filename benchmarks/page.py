@@ -4,7 +4,7 @@
 
 The space is grown as in scale.py, unless --db names one that is there already. Each figure is a whole request over
 loopback HTTP, with its sign-in check and its HTML; a search is the posted form and the page that it leads to.
-It exits with 1 if the median of any listing or search is over the target.
+It exits with 1 if a median of the first group is over the target.
 """
 
 import argparse
@@ -54,7 +54,7 @@ def signed_in(store: quoth.Store) -> Iterator[httpx2.Client]:
 
 
 def requests(client: httpx2.Client, space: quoth.Space) -> tuple[dict[str, Fetch], dict[str, Fetch]]:
-    """Those that the target is for, and the other pages."""
+    """Those that the target is for, and those that may read the whole space."""
 
     def get(page: str, **params: str) -> Fetch:
         return lambda: client.get(f"/ui/{page}", params={"space": space.name, **params})
@@ -83,6 +83,7 @@ def requests(client: httpx2.Client, space: quoth.Space) -> tuple[dict[str, Fetch
     }
     others = {
         "recall by meaning": search("Is there any news on the new job?", "meaning"),
+        "rare status as a listener": get("memories", status="archived", **{"as": SPEAKERS[0]}),
         "one memory": get("memory", id=early.id),
         "one session": get("session", name=early.evidence[0].session),
         "a timeline": get("entity", name=SPEAKERS[0]),
@@ -120,9 +121,9 @@ def main() -> None:
         with quoth.open(path) as store, signed_in(store) as client:
             listing, others = requests(client, store.space())
             slowest = max(median_ms(name, fetch, clock, args.rounds) for name, fetch in listing.items())
-            print(f"The slowest listing or search: {slowest:.0f} ms, against {TARGET_MS} ms. The other pages:")
+            print(f"The slowest listing or search: {slowest:.0f} ms, against {TARGET_MS} ms. The rest:")
             for name, fetch in others.items():
-                median_ms(name, fetch, clock, args.rounds)
+                median_ms(name, fetch, clock, min(args.rounds, 2))
     sys.exit(slowest > TARGET_MS)
 
 

@@ -217,6 +217,14 @@ def test_the_backlog_shows_failures_and_replays_only_its_own_space(location):
         assert "has waited since" in admin.get("backlog").text and "All caught up" in admin.post("work").text
 
 
+def test_a_long_message_is_shortened_and_can_be_read_whole(chat, owner):
+    chat.say("I play the oboe.")
+    chat.say(f"{'la ' * 2000}The end.")
+    short = owner.get("memory", id=chat.one("oboe").id)
+    whole = owner.http.get(unescape(re.search('href="([^"]+)">Read the whole message', short.text)[1]))
+    assert "The end." not in short.text and "The end." in whole.text
+
+
 def test_quoth_ui_lets_in_only_the_first_holder_of_its_link(sqlite_store, tmp_path):
     Chat(sqlite_store.space("home")).say("I keep goats.")
     options = {"follow_redirects": True, "timeout": 120, "trust_env": False}

@@ -1,10 +1,8 @@
 """The page on loopback, for the person at this machine."""
 
-import signal
 import socket
 from collections.abc import Callable, Mapping
 
-import uvicorn
 from starlette.routing import Mount, Router
 from starlette.types import ASGIApp
 
@@ -40,7 +38,4 @@ class LocalPage:
 
     def run(self) -> None:
         """Returns after SIGINT or SIGTERM."""
-        server = uvicorn.Server(running.config_for(self._app))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.handle_exit)
-        server.run([self._listener])
+        running.run(self._app, self._listener, 1)

@@ -1,5 +1,6 @@
 """One memory: its words where they were said, its votes and its history, and the ways to fix it."""
 
+from dataclasses import replace
 from typing import Any
 
 from starlette.responses import Response
@@ -52,7 +53,7 @@ def correct(visit: Visit) -> Response:
     try:
         new = visit.space.correct(visit.required("id"), content, name=visit.grant.name, audience=visit.audience)
     except InputError as error:
-        return _page(visit, 422, str(error))  # with what was typed still in its box
+        return _page(replace(visit, page="memory"), 422, str(error))  # with what was typed still in its box
     return links.redirect(visit.url("memory", id=new.id, done="corrected"))
 
 
