@@ -1,6 +1,7 @@
 """Importing files into a space, through its public methods only, so that a remote space works as a local one does."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from quoth.records import Receipt
 if TYPE_CHECKING:
     from quoth import Space
 
+MAX_SPEAKER_ID = 512
+_NUMBERED_SPEAKER = re.compile(r"(?:speaker|spk|participant|unknown)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
 CHUNK_MESSAGES = 200
 CHUNK_CHARACTERS = 500_000
 
@@ -112,7 +115,7 @@ class _Import:
         """A refused chunk is halved until the message at fault stands alone."""
         try:
             receipt = self.space.add(
-                conversation.messages[chunk.start : chunk.stop],
+                [_with_own_id(message, session) for message in conversation.messages[chunk.start : chunk.stop]],
                 session=session,
                 surface=conversation.surface,
                 participants=conversation.participants,
@@ -154,6 +157,14 @@ class _Import:
             )
         if self.progress:
             self.progress(report)
+
+
+def _with_own_id(message: dict[str, Any], session: str) -> dict[str, Any]:
+    """ "Speaker 1" is another person in every recording."""
+    name = message.get("name")
+    if isinstance(name, str) and _NUMBERED_SPEAKER.fullmatch(name) and not message.get("speaker_id"):
+        return {**message, "speaker_id": f"{name} in {session}"[:MAX_SPEAKER_ID]}
+    return message
 
 
 def _refuse(conversation: Conversation, position: int, error: InputError) -> None:

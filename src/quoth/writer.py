@@ -24,6 +24,7 @@ from quoth.text.contacts import redact_contacts
 from quoth.text.secrets import redact_secrets
 from quoth.views.reader import Reader
 
+ALWAYS = -(2**62)  # before any message
 MAX_EVIDENCE = 50
 MAX_MEMORY = 10_000
 Listeners = Collection[str] | None
@@ -58,12 +59,17 @@ class Writer:
         with self._writing() as (tx, _):
             zone = self.runtime.zone_of(tx.space)
             drafts = [draft.in_zone(zone) for draft in drafts]
-            delivery = log.Delivery(surface, participants, due_at, offset_of(datetime.now(zone)))
+            delivery = log.Delivery(
+                surface, participants, due_at, offset_of(datetime.now(zone)), listed=len(drafts) > 1
+            )
             routed = routing.route(tx, drafts) if session is None else {session: drafts}
             appended = [log.append(tx, name, theirs, delivery) for name, theirs in routed.items()]
         job_ids, run = [job_id for each in appended for job_id in each.job_ids], wait and not due_at
+        lanes = [each.lane for each in appended if each.lane]
         if run:
-            receipts.run_through(self.runtime.runner, tx.space.id, [each.lane for each in appended if each.lane])
+            receipts.run_through(self.runtime.runner, tx.space.id, lanes)
+        if not job_ids:  # a redelivery is told if the first delivery's work is not done
+            job_ids, run = receipts.unfinished(self.runtime.db, tx.space.id, lanes), True
         receipt = receipts.receipt(self.runtime.db, job_ids, "already_known", look=run)
         return replace(
             receipt, stored=sum(each.stored for each in appended), known=sum(each.known for each in appended)
@@ -76,10 +82,10 @@ class Writer:
             if (session := sessions.find(tx.conn, space.id, name)) is None:
                 return Receipt(status="skipped", reason="session_not_found")
             log.end(tx, session)
-            job_ids = [job.id for job in jobs.open_in(tx.conn, space.id, session.no)]
+            job_ids = [job.id for job in jobs.unfinished_in(tx.conn, space.id, session.no)]
         if wait and job_ids:
             receipts.run_through(self.runtime.runner, space.id, [session.no])
-        return receipts.receipt(self.runtime.db, job_ids, "no_unprocessed_turns", look=wait)
+        return receipts.receipt(self.runtime.db, job_ids, "no_unprocessed_turns", look=True)
 
     def _note(self, message: Mapping[str, Any], zone: tzinfo, what: str = "content") -> Draft:
         content = message.get("content")
@@ -214,8 +220,10 @@ class Writer:
 
     def configure(self, changes: Mapping[str, Any], defaults: Mapping[str, int]) -> None:
         with self._writing() as (tx, _):
-            tx.space.config |= changes
-            tx.space.defaults |= defaults
+            tx.space.config |= {
+                name: redact_secrets(value) if name == "instructions" else value for name, value in changes.items()
+            }
+            tx.space.defaults |= {speaker_id: [[ALWAYS, rank]] for speaker_id, rank in defaults.items()}
             spaces.save(tx.conn, tx.space, "config", "defaults")
 
     def rename_entity(self, entity: str, name: str) -> None:

@@ -1,6 +1,8 @@
 import pytest
 
 import quoth
+from quoth.ingest import ingest
+from quoth.readers import Options
 
 
 def named(space, **options):
@@ -62,3 +64,12 @@ def test_a_digest_is_bounded_and_never_padded(chat):
     for thing in ("kayak", "piano", "telescope", "tractor", "loom", "canoe", "drone", "kiln", "trumpet"):
         chat.say(f"I own a {thing}.", session="long")
     assert [len(chat.space.digest(session)) for session in ("short", "long")] == [1, 6]
+
+
+def test_a_numbered_speaker_is_another_person_in_each_recording(sqlite_store, tmp_path):
+    for city in ("Leeds", "Graz"):
+        (tmp_path / f"{city}.txt").write_text(
+            f"Speaker 1: I live in {city}.\nSpeaker 2: {city} is nice.\nSpeaker 1: It is.\n"
+        )
+        ingest(sqlite_store.space(), [tmp_path / f"{city}.txt"], Options(), wait=True)
+    assert len(sqlite_store.space().memories(subject="Speaker 1")) == 2

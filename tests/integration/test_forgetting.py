@@ -137,3 +137,20 @@ def test_the_question_and_the_assistants_follow_up_go_with_the_answer(chat, loca
     chat.reply("I added Prewitt to the contacts database.", on="2025-05-06T09:02:00Z")
     chat.space.forget(chat.one("Prewitt", subject="Noor").id)
     assert b"prewitt" not in stored_bytes(location)
+
+
+def test_queued_words_about_a_forgotten_speaker_go_too(store, chat, location):
+    chat.say("I own a zither.", by="Thessaly")
+    chat.space.add({"name": "Noor", "content": "Thessaly lives in Narvik. I keep goats."}, wait=False)
+    chat.space.forget(speaker="Thessaly")
+    store.work()
+    assert chat.about("goats") and b"thessaly" not in stored_bytes(location)
+
+
+def test_neither_metadata_nor_a_later_edit_keeps_forgotten_words(chat, location):
+    text = "I lvoe tea. I own a zither."
+    chat.say(text, id="m", metadata={"event": {"text": text}})
+    chat.space.forget(chat.one("zither").id)
+    assert b"zither" not in stored_bytes(location)
+    chat.say("Oops, I love tea. I own a zither.", id="m")
+    assert chat.about("loves tea") and b"zither" not in stored_bytes(location)

@@ -174,3 +174,63 @@ def test_a_name_borrowed_from_private_words_is_private(location, request_comes):
         chat.say("She breeds otters.", by="Uma")
         chat.say("Keep this between us: I am dating Ottoline.", id="m")
         assert chat.about("Ottoline") and "ottoline" not in chat.everything("otters", ["Vik"])
+
+
+def hidden(chat, word):
+    return word in chat.everything(word) and word not in chat.everything(word, ["Vik"])
+
+
+def test_tool_traffic_that_repeats_a_secret_is_private(chat):
+    chat.space.trust("Vik")
+    said = {"name": "Noor", "content": "Keep this between us: I applied to Brindlewick."}
+    chat.space.add([said, {"role": "tool", "content": "Saved: applied to Brindlewick"}], session="s")
+    assert hidden(chat, "brindlewick")
+
+
+def test_a_correction_is_judged_for_privacy_and_reaches_all_who_heard_the_old_memory(chat):
+    chat.space.trust("Vik")
+    for listener in ("Uma", "Zed"):
+        chat.space.add({"name": "Noor", "content": "I live in Leeds."}, session=listener, participants=[listener])
+    moved = chat.space.correct(chat.one("Leeds").id, "Noor lives in Leek.")
+    assert chat.about("Leek", audience=["Zed"]) and not chat.about("Leeds", audience=["Zed"])
+    chat.space.correct(moved.id, "Noor lives in Leek and has emphysema.")
+    assert hidden(chat, "emphysema")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["I applied to Brindlewick.", "Don't tell anyone that."],
+        ["Keep everything I say private from now on.", "I applied to Brindlewick."],
+        [
+            "From now on, everything I say is public.",
+            "Keep everything I say private from now on.",
+            "I applied to Brindlewick.",
+        ],
+    ],
+    ids=["looking back", "default", "changed default"],
+)
+def test_privacy_follows_the_order_of_saying(chat, said, order):
+    chat.space.trust("Vik")
+    for minute, text in list(enumerate(said))[::order]:
+        chat.say(text, on=f"2025-05-06T10:0{minute}:00Z")
+    assert hidden(chat, "brindlewick")
+
+
+def test_echoes_of_what_the_owner_made_private_are_private(chat):
+    chat.space.trust("Vik")
+    chat.space.remember("Noor applied to Brindlewick.", visibility="private")
+    chat.say("I work at Quenby.")
+    chat.reply("How are things at Brindlewick?", session="b")
+    chat.reply("How are things at Quenby?", session="c")
+    chat.space.update(chat.one("Quenby").id, visibility="private")
+    assert hidden(chat, "brindlewick") and hidden(chat, "quenby")
+
+
+def test_an_edit_does_not_loosen_a_message(chat):
+    chat.space.trust("Vik")
+    chat.say("I aplied to Brindlewick.", id="m")
+    chat.say("Don't tell anyone that.")
+    chat.say("I applied to Brindlewick.", id="m")
+    assert hidden(chat, "brindlewick")

@@ -175,3 +175,24 @@ def test_a_bare_password_stays_out_when_a_sliding_history_starts_with_it(space, 
     space.add(history[:4], session="s")
     assert space.add(history[2:], session="s").stored == 1
     assert b"kestrel" not in stored_bytes(location)
+
+
+def test_an_answer_outlives_the_rewording_of_its_question(chat):
+    chat.reply("Where do you live?", id="q")
+    chat.say("Ghent.")
+    chat.reply("Which city do you live in?", id="q")
+    assert chat.one("Ghent").subject == "Noor"
+
+
+def test_a_pinned_memory_follows_an_edit_too(chat):
+    chat.say("I live in Ghent", id="m")
+    chat.space.update(chat.one("Ghent").id, pinned=True)
+    chat.say("I live in Ghentbrugge", id="m")
+    assert chat.one("Ghent", status=None).value == "Ghentbrugge"
+
+
+def test_lists_that_come_again_are_known(space):
+    two_people = [{"name": "Uma", "content": "I keep goats."}, {"name": "Vik", "content": "I play darts."}]
+    assert [space.add(two_people).stored for _ in "ab"] == [2, 0]
+    history = turns("hi", "hello", "I restore old radios in my shed.", "What a fine hobby.", "bye", "bye")
+    assert [space.add(part, session="s").stored for part in (history, history[2:4])] == [6, 0]

@@ -5,6 +5,7 @@ import pytest
 from kit import Parrot, eventually
 
 import quoth
+from quoth.testing import ScriptedExtractor
 
 
 def failing(error):
@@ -156,3 +157,12 @@ def test_an_unknown_job_is_an_error_in_any_other_org(store):
     job_id = store.space(org="acme").add("ok").job_id
     with pytest.raises(quoth.NotFoundError):
         store.job(job_id, org="other")
+
+
+def test_dead_work_is_not_reported_as_nothing_to_do(location):
+    with quoth.open(location, extractor=ScriptedExtractor().fail(times=1)) as store:
+        space, message = store.space(), {"id": "m", "content": "I keep goats."}
+        assert [space.add(message, session="s").status for _ in "ab"] == ["dead", "dead"]
+        assert space.end("s").status == "dead"
+        space.forget(session="s")
+        assert store.failures() == []

@@ -26,3 +26,9 @@ def test_pages_follow_each_other_without_gap_or_overlap(chat, newest_first):
     first = chat.space.memories(limit=2, newest_first=newest_first)
     rest = chat.space.memories(after=first[-1].id, newest_first=newest_first)
     assert len(rest) == 3 and first + rest == chat.space.memories()[:: -1 if newest_first else 1]
+
+
+def test_memories_said_at_one_time_keep_their_order(chat):
+    things = ["kayak", "piano", "telescope", "tractor", "loom"]
+    chat.say(" ".join(f"I own a {thing}." for thing in things))
+    assert [memory.content.split()[-1][:-1] for memory in chat.space.memories()] == things

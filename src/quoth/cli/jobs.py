@@ -196,7 +196,7 @@ def reextract(
     output.receipt(done, as_json)
 
 
-def reencode(db: Db = None, as_json: Json = False) -> None:
+def reencode(db: Db = None, space: Unused = None, as_json: Json = False) -> None:
     """Make all of a store's vectors again, with the encoder now set."""
     with open_store(db) as store, output.progress("Encoding", None):
         done = store.reencode()

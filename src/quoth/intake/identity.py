@@ -13,6 +13,7 @@ from quoth.storage.database import Transaction
 MAX_GAP = 4  # turns of an abandoned branch that a resent history may step over
 MAX_STARTS = 50
 SLACK = 50
+WORDY_PAIR = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,19 @@ class _Print:
         return self.digest != self.turn or self.draft.kind == "system"
 
 
-def unseen(tx: Transaction, session: str, drafts: Sequence[Draft]) -> list[Draft]:
+def unseen(tx: Transaction, session: str, drafts: Sequence[Draft], listed: bool) -> list[Draft]:
     """The drafts that the session has never taken in. They count as taken in from here on."""
     thread = tx.space.digest("session", session)
     prints = _prints(tx, session, drafts)
     spoken = [each for each in prints if each.draft.kind != "system"]
-    to_align = len(prints) > 1 and not all(each.identifies for each in spoken)
+    to_align = listed and not all(each.identifies for each in spoken)
     wanted = {each.digest for each in prints if each.identifies} | ({spoken[0].digest} if to_align else set())
     first_seen = sessions.first_seen(tx, wanted)
 
     resent: set[int] = set()
     if to_align and spoken[0].digest in first_seen:
-        count = _resent(tx, thread, [each.turn for each in spoken], first_seen[spoken[0].digest])
+        wordy = sum(len(each.draft.content) for each in spoken[:2]) >= WORDY_PAIR
+        count = _resent(tx, thread, [each.turn for each in spoken], first_seen[spoken[0].digest], wordy)
         resent = {id(each) for each in spoken[:count]}
     new = []
     for each in prints:
@@ -65,11 +67,11 @@ def _prints(tx: Transaction, session: str, drafts: Sequence[Draft]) -> list[_Pri
     return prints
 
 
-def _resent(tx: Transaction, thread: bytes, turns: Sequence[bytes], first_position: int) -> int:
+def _resent(tx: Transaction, thread: bytes, turns: Sequence[bytes], first_position: int, wordy: bool) -> int:
     """How many leading turns the session already has.
 
     Any overlap with its end counts. One elsewhere is an older copy of the history only if it is too long to be
-    chance: two turns at the session's opening, or three further in.
+    chance: three turns, or two that are `wordy` or open the session.
     """
     reach = 2 * len(turns) + SLACK
     tail = sessions.turns_seen(tx, thread, reach)
@@ -82,7 +84,7 @@ def _resent(tx: Transaction, thread: bytes, turns: Sequence[bytes], first_positi
     best = 0
     for run in runs:
         count, last_position, gaps = _follow(run, turns)
-        if (last_position == tail[-1][0] and not gaps) or count >= (2 if run[0][0] == opening else 3):
+        if (last_position == tail[-1][0] and not gaps) or count >= (2 if wordy or run[0][0] == opening else 3):
             best = max(best, count)
     return best
 

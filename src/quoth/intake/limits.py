@@ -1,5 +1,7 @@
 """The stated limits on what a caller may hand in, and the checks that hold them."""
 
+from uuid import UUID
+
 from quoth.errors import InputError, LimitError
 from quoth.text.clean import clean
 
@@ -12,8 +14,8 @@ MAX_PARTICIPANTS = 10_000
 
 
 def checked_name(value: object, what: str) -> str:
-    """An id or a name: short, non-empty text. Whole numbers are taken as their digits."""
-    if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**40:
+    """An id or a name: short, non-empty text. UUIDs and whole numbers are taken as they print."""
+    if isinstance(value, UUID) or (isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**40):
         value = str(value)
     if not isinstance(value, str):
         raise InputError(f"{what} must be text, not {type(value).__name__}")

@@ -8,7 +8,8 @@ from quoth.gate import TRUSTED
 from quoth.intake.discretion import Discretion
 from quoth.intake.identity import unseen, was_seen
 from quoth.intake.shapes import Draft
-from quoth.reconcile.edits import follow_edits
+from quoth.reconcile.edits import follow_edits, still_private, without_forgotten
+from quoth.reconcile.secrecy import mark_private
 from quoth.records import Surface
 from quoth.records.stored import StoredMessage
 from quoth.records.times import micros, now_micros, offset_of
@@ -29,6 +30,7 @@ class Delivery:
     participants: Sequence[str] | None = None
     due_at: int = 0
     offset: int = 0
+    listed: bool = False  # they came in a list, even if only one of them is for this session
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Appended:
 
 def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delivery) -> Appended:
     session = sessions.find(tx.conn, tx.space.id, name)
-    new = unseen(tx, name, _without_bare_secrets(tx, name, session, drafts))
+    new = unseen(tx, name, _without_bare_secrets(tx, name, session, drafts), delivery.listed)
     if not new:
         return Appended(known=len(drafts), lane=session.no if session else None)
     is_new, session = session is None, _joined(tx, session, name, new, delivery)
@@ -57,10 +59,12 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
     for draft in new:
         message = _message(tx, session, draft, circle, delivery.offset)
         if old := current.get(message.id):
-            message = replace(old, kind=draft.kind, content=draft.content, metadata=draft.metadata)
+            content = without_forgotten(tx, old, draft.content)
+            message = replace(old, kind=draft.kind, content=content, metadata=draft.metadata)
         elif delivery.participants is not None and draft.speaker_id not in delivery.participants:
             message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id])
         discretion.judge(message, draft.visibility)
+        mark_private(message, still_private(old, message.content) if old else ())
         current[message.id] = message
 
     job_ids = queue(
@@ -81,10 +85,8 @@ def _without_bare_secrets(
     cleaned = []
     for n, draft in enumerate(drafts):
         if len(draft.content) <= SHORT_ANSWER and (redacted := redact_answer(draft.content)) != draft.content:
-            answer, question = (
-                replace(draft, content=redacted),
-                drafts[n - 1].content if n else _previous_turn(tx, session, draft),
-            )
+            answer = replace(draft, content=redacted)
+            question = drafts[n - 1].content if n else _previous_turn(tx, session, draft)
             # It may come again without its question, alone or at the head of a sliding history.
             if asks_for_secret(question) or (n == 0 and (len(drafts) > 1 or draft.id) and was_seen(tx, name, answer)):
                 draft = answer
@@ -107,7 +109,8 @@ def _joined(
         session.circle = sessions.circle_of(tx, session.speakers)
     if delivery.surface != "chat":
         session.surface = delivery.surface
-    session.ended, session.received_at, session.minutes_due = False, now_micros(), session.surface != "chat"
+    if any(draft.kind != "note" for draft in new):
+        session.ended, session.received_at, session.minutes_due = False, now_micros(), session.surface != "chat"
     return session
 
 
@@ -157,7 +160,9 @@ def _assign(taken: Sequence[StoredMessage], job_id: int) -> int:
 
 
 def _save_edits(tx: Transaction, edited: dict[int, StoredMessage]) -> None:
-    follow_edits(tx, edited)
+    for bereft in follow_edits(tx, edited):
+        queue(tx, bereft.session_no, [bereft])
+        messages.save(tx, [bereft], "job_id")
     columns = ("kind", "content", "metadata", "job_id", "visibility", "base_visibility", "private_spans")
     messages.save(tx, edited.values(), *columns)
     messages.save_encodings(tx, dict.fromkeys(edited, (None, None)))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 from quoth.errors import InputError, LimitError
 from quoth.intake.limits import MAX_DEPTH, MAX_METADATA
@@ -34,6 +35,8 @@ def cleaned_metadata(metadata: object, redact: Callable[[str], str], what: str =
             return [plain(item, depth + 1) for item in value]
         if isinstance(value, str):
             return redact(clean(value))
+        if isinstance(value, UUID):
+            return str(value)
         if isinstance(value, date):
             return value.isoformat()
         if isinstance(value, float):

@@ -53,6 +53,7 @@ def queue_extraction(db: Database, space: SpaceRow) -> dict[int, list[int]]:
         with db.write(space.id) as tx:
             if (whole := whole_session(tx.conn, tx.space, lane)) is None:
                 continue
+            jobs.drop_dead(tx, lane, "extracted_again")
             queued[lane] = log.queue(tx, lane, whole.spoken)
             messages.save(tx, whole.spoken, "job_id")
             if whole.session.surface != "chat":

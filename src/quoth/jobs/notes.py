@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from quoth.errors import EncoderError, ForgottenError, InputError, NotFoundError
-from quoth.gate import Gate
+from quoth.gate import PRIVATE, Gate
 from quoth.intake import log
 from quoth.intake.shapes import Draft
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of, vector_at
+from quoth.reconcile import secrecy
 from quoth.reconcile.directory import Directory
 from quoth.reconcile.placing import Placer
 from quoth.reconcile.workbench import Workbench, new_id
@@ -18,6 +19,7 @@ from quoth.records.times import moment_at, now_micros
 from quoth.storage import dossiers, entities, jobs, messages, sessions
 from quoth.storage.database import Database, Transaction
 from quoth.storage.entities import WordRow
+from quoth.text.privacy import read_privacy
 from quoth.timeline import standing
 from quoth.verify import times, verify
 from quoth.verify.quotes import Source
@@ -73,8 +75,10 @@ def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, 
         if dossier is None or (old := standing(dossier, gate)) is None:
             raise NotFoundError("there is no memory with that id")
         at = moment_at(max(now_micros(), old.heard[-1].order.said_at + 1))
-        heard_by = sorted(sessions.members_of(tx.conn, space_id, [old.head.circle]))
-        draft = replace(draft, at=at, visibility=max(said.visibility for said in old.heard))
+        circles = {said.circle for said in old.heard}
+        heard_by = sorted({member for no in circles for member in sessions.members_of(tx.conn, space_id, [no])})
+        inherited = max(said.visibility for said in old.heard)
+        draft = replace(draft, at=at, visibility=PRIVATE if read_privacy(draft.content).spans else inherited)
         was, now = old.head.claim, described.claim
         kept: dict[str, Any] = {
             "category": was.category,
@@ -154,6 +158,8 @@ def _keep(tx: Transaction, note: Note, described: _Described, statement_id: str,
     )
     bench = Workbench(tx)
     (placed,) = Placer(bench, orders={statement_id: corrected.memory_id} if corrected else None).place([statement])
+    for cited in passages if note.draft.visibility == PRIVATE else ():
+        secrecy.seal(bench, cited.message, [(cited.start, cited.end)])
     pinned = note.pinned
     for old in bench.load([corrected.memory_id] if corrected else []):
         bench.rewrite([replace(said, locked=True) for said in old.statements])
@@ -192,7 +198,8 @@ def _quoted(tx: Transaction, session_name: str, draft: Draft, delivery: log.Deli
         raise InputError("evidence: the quote is not in the message that it names")
     start = len(message.content) + 1
     message.content += "\n" + draft.content
-    message.visibility = message.base_visibility = max(message.visibility, draft.visibility or 0)
+    message.base_visibility = max(message.base_visibility, draft.visibility or 0)
+    message.visibility = max(message.visibility, message.base_visibility)
     messages.save(tx, [message], "content", "visibility", "base_visibility")
     _encode(tx, message, None)
     return Passage(message, start, len(message.content))

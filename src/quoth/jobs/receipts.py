@@ -30,6 +30,11 @@ def run_through(runner: "Runner", space_id: int, lanes: Iterable[int]) -> None:
             runner.run_lane((space_id, lane), progress, wait=True, through=waiting[-1].id)
 
 
+def unfinished(db: Database, space_id: int, lanes: Iterable[int]) -> list[int]:
+    with db.read() as conn:
+        return [job.id for lane in lanes for job in jobs.unfinished_in(conn, space_id, lane)]
+
+
 def receipt(db: Database, job_ids: Sequence[int], reason_if_none: str, *, look: bool) -> Receipt:
     """A call with several jobs is reported by the one that fared worst. Without `look`, they count as queued."""
     if job_ids and not look:

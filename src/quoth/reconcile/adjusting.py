@@ -41,6 +41,9 @@ def adjust(
             target.set_status, target.set_at = status, max(now_micros(), *(said.order.said_at for said in heard))
         for said in heard if visibility is not None else ():
             _tighten_source(bench, said, visibility or 0)
+        if visibility == PRIVATE:
+            speakers = " ".join({said.passage.message.speaker for said in heard})
+            secrecy.seal_recalled(bench, {said.claim.quote for said in heard}, speakers)
     bench.flush()
 
 

@@ -1,16 +1,18 @@
 """Blanking words in stored messages, with everything that was derived from those words."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from quoth.reconcile.directory import prune
 from quoth.records.stored import StoredMessage, overlaps
-from quoth.storage import entities, messages
+from quoth.storage import entities, messages, sessions
 from quoth.storage.database import Transaction
-from quoth.text.clean import blank
+from quoth.text.clean import BLANK, blank
 
 Span = tuple[int, int]
+SHORTEST_COPY = 4
 
 
 def outside(span: Span, kept: Sequence[Span]) -> list[Span]:
@@ -24,13 +26,33 @@ def outside(span: Span, kept: Sequence[Span]) -> list[Span]:
     return [*parts, (start, end)] if start < end else parts
 
 
+def erased_digest(tx: Transaction, message_no: int, words: str) -> bytes:
+    return tx.space.digest("erased", message_no, words)
+
+
+def _without_copies(value: Any, erased: Sequence[str]) -> Any:
+    """Metadata often holds the raw event, and so the message's own words."""
+    if isinstance(value, dict):
+        return {key: _without_copies(item, erased) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_copies(item, erased) for item in value]
+    for words in erased if isinstance(value, str) else ():
+        value = value.replace(words, BLANK * len(words)) if len(words) >= SHORTEST_COPY else value
+    return value
+
+
 def blank_messages(tx: Transaction, spans: Mapping[int, list[Span]]) -> dict[int, StoredMessage]:
     """Returns the messages as they now are."""
     conn, space_id = tx.conn, tx.space.id
     changed = messages.load(conn, space_id, [no for no in spans if spans[no]])
     for message in changed.values():
+        whole = (0, len(message.content))
+        erased = [message.content[start:end] for start, end in outside(whole, outside(whole, spans[message.no]))]
+        digests = [erased_digest(tx, message.no, words) for words in erased]
+        sessions.mark_seen(tx, [(b"", digest, digest) for digest in digests])
         message.content = blank(message.content, spans[message.no])
-    messages.save(tx, changed.values(), "content")
+        message.metadata = _without_copies(message.metadata, [words.strip(" .") for words in erased])
+    messages.save(tx, changed.values(), "content", "metadata")
     encoded = messages.encodings(conn, space_id, changed)
     messages.save_encodings(tx, {no: _without(packed, spans[no]) for no, packed in encoded.items()})
 

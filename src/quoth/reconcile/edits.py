@@ -1,30 +1,67 @@
-"""Memories follow an edit of their message."""
+"""Memories, privacy and forgetting follow an edit of their message."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from quoth.reconcile.blanking import erased_digest
+from quoth.reconcile.secrecy import Span
 from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Passage, Statement, StoredMessage
+from quoth.storage import sessions
 from quoth.storage.database import Transaction
+from quoth.text.clean import BLANK, blank
+
+REACH = 2000  # how far an edit may move forgotten words, and they are still found
+_BLANKED = re.compile(f"{BLANK}+")
 
 
-def follow_edits(tx: Transaction, edited: Mapping[int, StoredMessage]) -> None:
-    """Call it before the new text is saved. A statement moves with its quote, or goes if the quote is gone."""
+def without_forgotten(tx: Transaction, old: StoredMessage, content: str) -> str:
+    """Mending a typo sends the whole message again, and must not bring back what was erased from it."""
+    places: dict[bytes, list[Span]] = {}
+    for run in _BLANKED.finditer(old.content):
+        for start in range(max(0, run.start() - REACH), min(len(content), run.start() + REACH)):
+            end = start + len(run[0])
+            places.setdefault(erased_digest(tx, old.no, content[start:end]), []).append((start, end))
+    return blank(content, [span for digest in sessions.first_seen(tx, places) for span in places[digest]])
+
+
+def still_private(old: StoredMessage, content: str) -> list[Span]:
+    """Where its private words now stand. If they were reworded, there is no telling, so all of it is private."""
+    found = [
+        (content.find(words), len(words)) for words in (old.content[start:end] for start, end in old.private_spans)
+    ]
+    return [(0, len(content))] if any(start < 0 for start, _ in found) else [(start, start + n) for start, n in found]
+
+
+def follow_edits(tx: Transaction, edited: Mapping[int, StoredMessage]) -> list[StoredMessage]:
+    """Call it before the new text is saved. A statement moves with its quote, or goes if the quote is gone.
+
+    Returns the other messages that lost a statement by it, such as the answer to a reworded question.
+    """
     bench = Workbench(tx)
     moved = {statement: _moved(statement, edited) for statement in bench.citing(edited.keys())}
-    bench.remove([old for old, new in moved.items() if new is None], revive=True)
+    lost = [old for old, new in moved.items() if new is None]
+    bench.remove(lost, revive=True)
     bench.rewrite(filter(None, moved.values()))
     bench.flush()
+    bereft = {said.passage.message.no: said.passage.message for said in lost if said.origin == "turn"}
+    return [message for no, message in bereft.items() if no not in edited]
 
 
 def _moved(statement: Statement, edited: Mapping[int, StoredMessage]) -> Statement | None:
     passages, visibility = [], statement.visibility
     for cited in statement.passages:
         if message := edited.get(cited.message.no):
-            start = message.content.find(cited.quote)
-            if start < 0:
+            # The next character must be the same too: "I live in Ghent" does not stand in "I live in Ghentbrugge".
+            found = re.search(rf"(?<!\w){re.escape(cited.quote)}(?=[.!?]|$|{_following(cited)})", message.content)
+            if found is None:
                 return None
-            cited = Passage(message, start, start + len(cited.quote))
+            cited = Passage(message, *found.span())
             visibility = max(visibility, message.visibility_at(cited.start, cited.end))
         passages.append(cited)
     return replace(statement, passage=passages[0], support=passages[1:], visibility=visibility)
+
+
+def _following(cited: Passage) -> str:
+    return r"\s" if cited.quote[-1] in ".!?" else re.escape(cited.message.content[cited.end : cited.end + 1] or "\n")

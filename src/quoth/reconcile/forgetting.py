@@ -1,5 +1,6 @@
 """Erasing statements and messages, and following their words to wherever else they went."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,9 +13,10 @@ from quoth.reconcile.secrecy import Echoes, borrowed_terms, wording_of
 from quoth.reconcile.workbench import Workbench
 from quoth.records import Erasure
 from quoth.records.stored import Dossier, Passage, Statement, StoredMessage
-from quoth.storage import dossiers, entities, messages, sessions, spaces, wholesale
+from quoth.storage import dossiers, entities, jobs, messages, sessions, spaces, wholesale
 from quoth.storage.database import Transaction
 from quoth.storage.entities import ID_PREFIX
+from quoth.text.sentences import sentence_spans
 from quoth.text.terms import terms
 
 _WORD = re.compile(r"\w+")
@@ -35,6 +37,15 @@ class _Eraser:
     def take_messages(self, gone: Iterable[StoredMessage]) -> None:
         self.deleted |= {message.no: message for message in gone}
         self._doom(said for said in self.bench.citing(self.deleted.keys()) if said.passage.message.no in self.deleted)
+
+    def take_pending_mentions(self, names: Collection[str]) -> None:
+        """Sentences that name someone, in messages whose jobs would otherwise make memories of them."""
+        naming = re.compile("|".join(rf"(?<!\w){re.escape(name)}(?!\w)" for name in names))
+        for message in messages.scan(self.tx.conn, self.tx.space.id):
+            if message.job_id is not None and names and naming.search(message.content):
+                self.spans[message.no] += [
+                    span for span in sentence_spans(message.content) if naming.search(message.content, *span)
+                ]
 
     def _doom(self, statements: Iterable[Statement]) -> None:
         for said in statements:
@@ -80,7 +91,10 @@ class _Eraser:
         echoes = Echoes({text for said in lost for text in (said.claim.quote, said.claim.content)}, names)
         verbatim = {said.claim.quote for said in lost if len(said.claim.quote) >= SHORTEST_VERBATIM}
         verbatim = verbatim if not self.deleted else set()
-        since, heard_in = min(message.said_at for message in sources), {message.session_no for message in sources}
+        since, heard_in = (
+            min(message.said_at if message.dated else -math.inf for message in sources),
+            {message.session_no for message in sources},
+        )
         found: dict[int, list[Span]] = {}
         for message in messages.scan(self.tx.conn, self.tx.space.id):
             if message.no in self.deleted:
@@ -175,6 +189,7 @@ def forget_session(tx: Transaction, session_no: int) -> Erasure:
     eraser.take_messages(messages.in_session(tx.conn, tx.space.id, session_no))
     erasure = eraser.run(keep_restatements=True)
     sessions.remove(tx, [session_no])
+    jobs.drop_dead(tx, session_no, "forgotten")
     return erasure
 
 
@@ -183,11 +198,13 @@ def forget_speaker(tx: Transaction, speaker_id: str, own_session: str) -> Erasur
     conn, space = tx.conn, tx.space
     theirs = [m for m in messages.scan(conn, space.id) if m.speaker_id == speaker_id or m.session == own_session]
     selves = [no for _, no in entities.called(conn, space.id, [ID_PREFIX + speaker_id])]
-    if not theirs and not selves:
+    if not (theirs or selves or speaker_id in space.trusted or spaces.gate_for(conn, space, [speaker_id]).cleared):
         return None
     eraser = _Eraser(tx)
     eraser.take_messages(theirs)
     eraser.take_memories(dossiers.ids_about(conn, space.id, selves))
+    names = {message.speaker for message in theirs if message.speaker_id == speaker_id}
+    eraser.take_pending_mentions(names | {row.name for row in entities.mentions_of(conn, space.id, selves)})
     erasure = eraser.run(keep_restatements=True)
     entities.remove(tx, selves)
     sessions.leave_circles(tx, speaker_id)

@@ -6,6 +6,8 @@ from quoth.gate import OWNER
 from quoth.records.stored import Dossier
 from quoth.timeline import Standing, standing
 
+OFFSET_BITS = 20
+
 
 def owners_standing(dossier: Dossier) -> Standing:
     stands = standing(dossier, OWNER)
@@ -23,9 +25,10 @@ def head_row(dossier: Dossier, rev: int) -> dict[str, Any]:
     else:
         stands = max(map(owners_standing, dossier.parts), key=lambda part: part.confidence)
         row |= {"status": dossier.set_status or "active", "fades_at": None, "content": dossier.summary}
-    head = stands.head
+    head, first = stands.head, stands.heard[0].order
     return row | {
         "category": head.claim.category,
         "subject_no": head.subject_no,
-        "said_at": stands.heard[0].order.said_at,
+        "said_at": first.said_at,
+        "place": first.message_no << OFFSET_BITS | first.start,
     }

@@ -86,6 +86,14 @@ def seal_echoes(bench: Workbench, message: StoredMessage) -> None:
             _tighten(bench, spoken[said.passage.message.no], [(said.passage.start, said.passage.end)])
 
 
+def seal_recalled(bench: Workbench, secrets: Iterable[str], known: str) -> None:
+    """While these words were not private, an assistant may have repeated them in any session."""
+    echoes = Echoes(secrets, known)
+    replies = (message for message in messages.scan(bench.tx.conn, bench.tx.space.id) if message.role != "user")
+    for reply, spans in [(reply, spans) for reply in replies if (spans := echoes.spans(reply.content))]:
+        _tighten(bench, reply, spans)
+
+
 def _tighten(bench: Workbench, message: StoredMessage, spans: Sequence[Span]) -> bool:
     tx = bench.tx
     # Read again, because the caller's copy may have missed an earlier tightening in this transaction.

@@ -10,9 +10,10 @@ from quoth.records import Outcome
 from quoth.records.extraction import CallTrace
 from quoth.records.times import now_micros
 from quoth.storage.database import Transaction
-from quoth.storage.queries import first, in_space, run_many
+from quoth.storage.queries import first, in_space, run, run_many
 from quoth.storage.schema.ledger import jobs, traces
 from quoth.storage.schema.log import spaces
+from quoth.text.clean import clean
 
 OPEN_STATES = ("queued", "running")
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
@@ -93,6 +94,18 @@ def open_in(conn: Connection, space_id: int, lane: int) -> list[JobRow]:
     return sorted((JobRow(*row) for row in rows), key=lambda job: job.id)
 
 
+def unfinished_in(conn: Connection, space_id: int, lane: int) -> list[JobRow]:
+    """The open jobs, after the first dead one if there is any."""
+    dead = run(conn, _FIRST_IN_STATE, {"space": space_id, "in_lane": lane, "in_state": "dead"})
+    return [*(JobRow(*row) for row in dead), *open_in(conn, space_id, lane)]
+
+
+def drop_dead(tx: Transaction, lane: int, reason: str) -> None:
+    """For a lane whose messages are gone, or have all been given new jobs."""
+    settled = update(jobs).where(jobs.c.state == "dead", *_IN_LANE).values(state="skipped", reason=reason)
+    tx.conn.execute(settled, {"space": tx.space.id, "in_lane": lane})
+
+
 def next_in(conn: Connection, space_id: int, lane: int) -> JobRow | None:
     """A job that was left running comes first, then the oldest that is queued."""
     for state in ("running", "queued"):
@@ -114,7 +127,9 @@ def lanes_with_work(conn: Connection, state: str) -> list[tuple[int, int]]:
 
 def within(query: Query, space_id: Any, org: str | None, space: str | None) -> Query:
     """Narrowed to an org and a space's name, where they are given."""
-    named = [column == name for column, name in ((spaces.c.org, org), (spaces.c.name, space)) if name is not None]
+    named = [
+        column == clean(name) for column, name in ((spaces.c.org, org), (spaces.c.name, space)) if name is not None
+    ]
     return query.where(space_id.in_(select(spaces.c.id).where(*named).correlate(None))) if named else query
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, func, select, tuple_
 from quoth.errors import NotFoundError
 from quoth.gate import OWNER, Gate
 from quoth.storage.schema.log import messages
-from quoth.storage.schema.memory import memories, statements
+from quoth.storage.schema.memory import memories, retirements, statements
 
 FIRST_PAGE, LARGEST_PAGE = 64, 2048
 
@@ -17,6 +17,7 @@ FIRST_PAGE, LARGEST_PAGE = 64, 2048
 class Narrowing:
     gate: Gate = OWNER
     statuses: Collection[str] | None = None  # in the owner's view, now
+    status_in_any_view: str | None = None
     category: str | None = None
     subject_nos: Collection[int] | None = None
     session_no: int | None = None
@@ -28,13 +29,15 @@ def pages(
     conn: Connection, space_id: int, narrowing: Narrowing, after: str | None, newest_first: bool
 ) -> Iterator[list[str]]:
     """Ids, in the order in which the memories were first stated."""
-    order = (memories.c.said_at, memories.c.id)
+    order = (memories.c.said_at, memories.c.place, memories.c.id)
     query = select(*order).where(memories.c.space_id == space_id)
     place = conn.execute(query.where(memories.c.id == after)).first() if after else None
     if after and place is None:
         raise NotFoundError("the memory that this page follows is gone; list again from the start")
     if narrowing.statuses is not None:
         query = query.where(memories.c.status.in_(narrowing.statuses))
+    if narrowing.status_in_any_view not in (None, "active"):
+        query = query.where(_may_be(space_id, str(narrowing.status_in_any_view), narrowing.said_by is not None))
     if narrowing.said_by is not None:
         query = query.where(memories.c.said_at <= narrowing.said_by)
     if conditions := _conditions(space_id, narrowing) + _words(conn, narrowing.contains or ""):
@@ -51,6 +54,16 @@ def pages(
         if len(page) < size:
             return
         place, size = page[-1], min(4 * size, LARGEST_PAGE)
+
+
+def _may_be(space_id: int, status: str, in_the_past: bool) -> ColumnElement[bool]:
+    """What a memory must have, for any audience or date to see it in this status."""
+    if status == "consolidated":
+        return memories.c.summary_id.is_not(None)
+    if status == "archived":
+        return (memories.c.set_status == status) | memories.c.upkept_at.is_not(None) | in_the_past
+    ended = select(retirements.c.memory_id).where(retirements.c.space_id == space_id, retirements.c.status == status)
+    return (memories.c.set_status == status) | memories.c.id.in_(ended)
 
 
 def _stated(conn: Connection, space_id: int, conditions: list[ColumnElement[bool]]) -> ColumnElement[bool]:

@@ -29,7 +29,7 @@ _IN_SESSION = _ALL.where(messages.c.session_no == bindparam("session"))
 _SPEECH = _IN_SESSION.where(messages.c.kind == "speech").limit(bindparam("limit"))
 _PLACE = tuple_(bindparam("at", type_=messages.c.said_at.type), bindparam("number", type_=messages.c.no.type))
 _BEFORE = _SPEECH.where(tuple_(*_ORDER) < _PLACE).order_by(*(column.desc() for column in _ORDER))
-_AFTER = _SPEECH.where(tuple_(*_ORDER) > _PLACE).order_by(*_ORDER)
+_AFTER = _IN_SESSION.where(tuple_(*_ORDER) > _PLACE).order_by(*_ORDER).limit(bindparam("limit"))
 _NUMBERED = _ALL.where(among(messages.c.no))
 _WITH_IDS = _IN_SESSION.where(among(messages.c.id))
 _PRIVATE = (
@@ -69,6 +69,7 @@ def before(conn: Connection, space_id: int, message: StoredMessage, limit: int) 
 
 
 def after(conn: Connection, space_id: int, message: StoredMessage, limit: int) -> list[StoredMessage]:
+    """The messages of every kind that follow it."""
     place = {"session": message.session_no, "at": message.said_at, "number": message.no}
     return _run(conn, _AFTER, space=space_id, limit=limit, **place)
 

@@ -20,6 +20,7 @@ class SessionRow:
     circle: int
     ended: bool = False
     received_at: int = 0
+    last_said_at: int = 0
     minutes_due: bool = False
     confiding: str | None = None
 

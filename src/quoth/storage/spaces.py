@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from quoth.gate import OWNER, Gate
 from quoth.storage.queries import among, first, in_space, rows_for, run
 from quoth.storage.schema.log import circle_members, spaces
+from quoth.text.clean import clean
 
 _NAMED = select(spaces).where(spaces.c.org == bindparam("org"), spaces.c.name == bindparam("name"))
 _BY_ID = select(spaces).where(spaces.c.id == bindparam("space"))
@@ -32,7 +33,7 @@ class SpaceRow:
     epoch: int
     config: dict[str, Any]
     trusted: list[str]
-    defaults: dict[str, int]
+    defaults: dict[str, list[list[int]]]
     renamed: dict[str, str]
 
     def digest(self, *parts: object) -> bytes:
@@ -56,7 +57,7 @@ def get(conn: Connection, space_id: int, *, lock: bool = False) -> SpaceRow:
 
 def listed(conn: Connection, org: str | None = None) -> list[SpaceRow]:
     query = select(spaces).order_by(spaces.c.org, spaces.c.name)
-    return [SpaceRow(*row) for row in conn.execute(query if org is None else query.where(spaces.c.org == org))]
+    return [SpaceRow(*row) for row in conn.execute(query if org is None else query.where(spaces.c.org == clean(org)))]
 
 
 def create(conn: Connection, org: str, name: str) -> None:

@@ -38,6 +38,7 @@ def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
     narrowing = listing.Narrowing(
         gate=reader.gate,
         statuses=[str(wanted.status)] if stored_view else None,
+        status_in_any_view=None if stored_view else wanted.status,
         category=wanted.category,
         subject_nos=subject_nos,
         session_no=session.no if session else None,

@@ -56,7 +56,7 @@ class Reader:
             categories=space.config.get("categories", []),
             timezone=space.config.get("timezone", default_timezone),
             trusted=space.trusted,
-            default_visibility={speaker: VISIBILITIES[rank] for speaker, rank in space.defaults.items()},
+            default_visibility={speaker: VISIBILITIES[held[-1][1]] for speaker, held in space.defaults.items()},
         )
 
     def app_documents(self) -> dict[str, str]:

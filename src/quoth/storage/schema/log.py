@@ -19,7 +19,7 @@ spaces = Table(
     required("epoch", BigInteger),  # rises when rows are deleted: caches reload, and jobs in flight start again
     required("config", Json),
     required("trusted", Json),
-    required("defaults", Json),  # each speaker's standing visibility
+    required("defaults", Json),  # each speaker's standing visibilities, as [since, rank] in order
     required("renamed", Json),  # the name that the owner has given each speaker id
     Index("spaces_by_name", "org", "name", unique=True),
 )
@@ -35,6 +35,7 @@ sessions = Table(
     required("circle", BigInteger),  # of those speakers
     required("ended", Boolean),
     required("received_at", BigInteger),
+    required("last_said_at", BigInteger),
     required("minutes_due", Boolean),
     Column("confiding", Text),  # a speaker who has just asked for secrecy about what comes next
     Index("sessions_by_name", "space_id", "name", unique=True),

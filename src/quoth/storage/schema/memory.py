@@ -21,9 +21,10 @@ memories = Table(
     required("category", Text),
     required("subject_no", BigInteger),
     required("said_at", BigInteger),
+    required("place", BigInteger),  # orders those that were said at the same time
     Column("fades_at", BigInteger),  # upkeep at or after this date archives it
     required("content", Text),
-    Index("memories_in_order", "space_id", "said_at", "id"),
+    Index("memories_in_order", "space_id", "said_at", "place", "id"),
     Index("memories_by_rev", "space_id", "rev"),
     Index("memories_by_summary", "space_id", "summary_id"),
     Index("memories_pinned", "space_id", "pinned"),

@@ -107,13 +107,14 @@ def upgrade() -> None:
         _required("category", sa.Text),
         _required("subject_no", sa.BigInteger),
         _required("said_at", sa.BigInteger),
+        _required("place", sa.BigInteger),
         sa.Column("fades_at", sa.BigInteger),
         _required("content", sa.Text),
         sa.PrimaryKeyConstraint("space_id", "id"),
     )
     op.create_index("memories_by_rev", "memories", ["space_id", "rev"])
     op.create_index("memories_by_summary", "memories", ["space_id", "summary_id"])
-    op.create_index("memories_in_order", "memories", ["space_id", "said_at", "id"])
+    op.create_index("memories_in_order", "memories", ["space_id", "said_at", "place", "id"])
     op.create_index("memories_pinned", "memories", ["space_id", "pinned"])
     op.create_table(
         "mentions",
@@ -205,6 +206,7 @@ def upgrade() -> None:
         _required("circle", sa.BigInteger),
         _required("ended", sa.Boolean),
         _required("received_at", sa.BigInteger),
+        _required("last_said_at", sa.BigInteger),
         _required("minutes_due", sa.Boolean),
         sa.Column("confiding", sa.Text),
         sa.PrimaryKeyConstraint("space_id", "no"),
