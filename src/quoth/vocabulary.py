@@ -26,6 +26,7 @@ _SYLLABLE = re.compile("[b-df-hk-pr-tvz][aeiou][b-df-hk-pr-tvz]|[aeiou][b-df-hk-
 _MAX_RUN = 4
 _SHORTEST_SOUND = 5
 _CLOSE = 0.87
+_CLOSE_IN_LOWER_CASE = 0.92  # with no capital, it may be a real word that the lexicon lacks
 
 
 def whisper_prompt(words: Iterable[Word]) -> str:
@@ -66,7 +67,7 @@ def write_file(path: str | os.PathLike[str], words: Iterable[Word], format: Form
 
 
 def correct_transcript(text: str, words: Iterable[Word]) -> str:
-    """Put right each known mishearing, and each word that is in no dictionary and sounds like one of `words`."""
+    """Put right each known mishearing, and each word that is not ordinary and sounds like one of `words`."""
     glossary = _Glossary(_by_use(words))
     tokens = list(_TOKEN.finditer(text))
     pieces, done, index = [], 0, 0
@@ -100,7 +101,8 @@ class _Glossary:
                 return len(key), self._mishearings[key]
         (score, word), key = max(((self._guess(key), key) for key in reversed(keys)), key=lambda found: found[0][0])
         rest = self._guess(key[1:])[0] if len(key) > 1 else 0
-        return (len(key), word) if score >= _CLOSE and score > rest and key[1:] not in self._spellings else (1, None)
+        close = _CLOSE_IN_LOWER_CASE if "".join(run[: len(key)]).islower() else _CLOSE
+        return (len(key), word) if score >= close and score > rest and key[1:] not in self._spellings else (1, None)
 
     def _guess(self, key: tuple[str, ...]) -> tuple[float, str]:
         if all(map(_is_known, key)) or key[-1] in STOP_WORDS:  # a guess must not swallow the next small word

@@ -84,3 +84,10 @@ def test_mishearings_and_sound_alikes_are_put_right(heard, meant):
 )
 def test_ordinary_words_and_addresses_are_left_alone(text):
     assert correct_transcript(text, WORDS) == text
+
+
+def test_an_unlisted_word_must_sound_closer_in_lower_case():
+    words = [word("Pangolia")]
+    assert correct_transcript("We saw a pangolin.", words) == "We saw a pangolin."
+    assert correct_transcript("We bill through Pangolin.", words) == "We bill through Pangolia."
+    assert correct_transcript("we bill through pangollia", words) == "we bill through Pangolia"

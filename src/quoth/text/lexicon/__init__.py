@@ -1,11 +1,13 @@
-"""Word lists, each read on first use. Entries are folded: lower case, with no accents. NOTICE credits the sources."""
+"""Word lists, each read on first use. Entries are folded: lower case, with no accents."""
 
-import gzip
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+from quoth.text.lexicon.forms import underived, uninflected
+
 _FOLDER = Path(__file__).parent
+_LONGEST_WORD = 30
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 
 
@@ -17,13 +19,14 @@ def fold(text: str) -> str:
 
 
 def is_everyday(word: str) -> bool:
-    """Is it among the 12,000 or so commonest words of English?"""
-    return word in _entries("everyday_words")
+    """Is it a form of one of the few thousand commonest words of English?"""
+    words = _entries("everyday_words")
+    return word in words or not words.isdisjoint(uninflected(word))
 
 
 def is_ordinary(word: str) -> bool:
-    """Is it in an English dictionary, in lower case?"""
-    return is_everyday(word) or word in _entries("other_words") or word in group("informal")
+    """Is it a listed word of English, or regularly made from one? A rare word may be neither."""
+    return is_everyday(word) or word in group("informal") or (len(word) <= _LONGEST_WORD and _is_made_of_words(word))
 
 
 def is_given_name(word: str) -> bool:
@@ -61,7 +64,7 @@ def senses() -> dict[str, frozenset[str]]:
 
 def place_rank(name: str) -> str | None:
     """The rank of a known place: "region" (a country, state or province), "city" (a large one) or "town"."""
-    return _places().get(_unaliased(name), (None, ""))[0]
+    return _ranks().get(_unaliased(name))
 
 
 def overlap(a: str, b: str) -> bool:
@@ -70,12 +73,27 @@ def overlap(a: str, b: str) -> bool:
     return a == b or a in _holders(b) or b in _holders(a)
 
 
+@lru_cache(maxsize=50_000)
+def _is_made_of_words(word: str) -> bool:
+    forms = {word, *uninflected(word)}
+    if any(map(_is_listed, forms)):
+        return True
+    roots = {root for form in forms for root in underived(form)}
+    roots |= {deeper for root in roots for deeper in underived(root)}
+    # A name can look derived by chance: Jenny, Denise, Chester.
+    return any(map(_is_listed, roots)) and not is_given_name(word) and not place_rank(word)
+
+
+def _is_listed(word: str) -> bool:
+    return word in _entries("everyday_words") or word in _entries("other_words") or word in beings()
+
+
 @lru_cache(maxsize=4096)
 def _holders(name: str) -> frozenset[str]:
     found: set[str] = set()
     waiting = [name]
     while waiting:
-        fresh = set(_places().get(waiting.pop(), ("", ""))[1].split(",")) - found - {""}
+        fresh = set(_direct_holders().get(waiting.pop(), ())) - found
         found |= fresh
         waiting += fresh
     return frozenset(found)
@@ -87,20 +105,31 @@ def _unaliased(name: str) -> str:
 
 @cache
 def _aliases() -> dict[str, str]:
-    return {alias: name[1:] for name, aliases in _table("regions").items() if name[0] == "=" for alias in aliases}
+    return {alias: name[1:] for name, aliases in _table("places").items() if name[0] == "=" for alias in aliases}
 
 
 @cache
-def _places() -> dict[str, tuple[str, str]]:
-    rows = (line.split("\t") for line in _lines("places"))
-    places = {name: (rank, holders) for name, rank, holders in rows}
-    for holder, parts in _table("regions").items():
-        if holder[0] != "=":
-            rank = "town" if places.setdefault(holder, ("region", ""))[0] != "region" else "region"
-            for part in parts:
-                known_rank, holders = places.get(part, (rank, ""))
-                places[part] = (known_rank, f"{holders},{holder}")
-    return places
+def _nesting() -> dict[str, frozenset[str]]:
+    return {holder: parts for holder, parts in _table("places").items() if holder[0] != "="}
+
+
+@cache
+def _ranks() -> dict[str, str]:
+    """Of two places with one name, the greater gives the rank."""
+    parts = frozenset().union(*_nesting().values())
+    ranks = dict.fromkeys(_nesting(), "region") | {part: "town" for part in parts if part[0].isalpha()}
+    for mark, rank in (("*", "city"), ("+", "region")):
+        ranks |= {part[1:]: rank for part in parts if part[0] == mark}
+    return ranks
+
+
+@cache
+def _direct_holders() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for holder, parts in _nesting().items():
+        for part in parts:
+            found.setdefault(part.lstrip("*+"), []).append(holder)
+    return found
 
 
 @cache
@@ -122,8 +151,5 @@ def _table(name: str) -> dict[str, frozenset[str]]:
 
 @cache
 def _entries(name: str) -> frozenset[str]:
-    return frozenset(_lines(name))
-
-
-def _lines(name: str) -> list[str]:
-    return gzip.decompress((_FOLDER / f"{name}.txt.gz").read_bytes()).decode().split("\n")
+    lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(" ".join(line for line in lines if not line.startswith("#")).split())
