@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from typer.main import get_command
 
@@ -58,7 +58,8 @@ def spelling(param: Any) -> str:
 
 
 def meaning(param: Any) -> str:
-    choices = getattr(param.type, "choices", None)
+    shape = param.type_descriptor.annotation
+    choices = [choice for form in (shape, *get_args(shape)) if get_origin(form) is Literal for choice in get_args(form)]
     text = (param.help or "") + (f" One of {', '.join(map(str, choices))}." if choices else "")
     return (text + (f" Default: {param.default}." if param.default else "")).replace("|", "\\|").strip()
 

@@ -90,7 +90,7 @@ _SOMEONE = lazy(
     r"\b(?:i|im|ive|my|(?<!tell )(?<!give )(?<!show )(?<!help )me|we|our|he|she|his|her|him|your|you're|you've|mum"
     r"|mom|dad)\b"
     r"|^\W*(?:just |still |been |got |had |have |took |taking |started |diagnosed |allergic |recovering |on |off )"
-    r"|\bhere\b"
+    r"|\bhere\b|\b(?:and|but|who) (?:has|had|takes|suffers)\b|\b(?:of|for|with) their\b"
 )
 _NAMED_PERSON = lazy(
     r"\b(?!It|There|This|That|What|Which|Who|The)[A-ZÀ-Þ]\w+(?:'s|’s| (?:\w+ly )?"
