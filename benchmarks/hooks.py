@@ -46,7 +46,7 @@ def timed(command: list[str], text: str) -> tuple[float, float, str]:
 def settle(spool: Spool) -> None:
     while spool.waiting() and not spool.failures(since=0):
         time.sleep(0.05)
-    with FileLock(spool.part(".") / "working.lock"):
+    with FileLock(spool.part(".") / "working.lock", mode=0o600):
         if failures := spool.failures(since=0):
             sys.exit(failures[-1])
 
@@ -72,6 +72,8 @@ def measure(path: str, runs: int) -> None:
         "recall: hook context": (hook("context"), asked),
         "recall: Claude Code's prompt": (hook("claude-code"), [event("UserPromptSubmit", prompt=q) for q in asked]),
     }
+    with quoth.open(path) as store:
+        store.work()  # whatever an interrupted run left
     bare = None
     for name, (command, inputs) in cases.items():
         results = []

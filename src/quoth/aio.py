@@ -29,7 +29,8 @@ def _threaded(method: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[
     @wraps(method)
     async def call(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
         # By name, so that a remote or a token's store runs its own version.
-        return await asyncio.to_thread(getattr(self.blocking, method.__name__), *args, **kwargs)
+        own: Callable[P, R] = getattr(self.blocking, method.__name__)
+        return await asyncio.to_thread(own, *args, **kwargs)
 
     return call
 

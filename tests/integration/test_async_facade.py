@@ -20,10 +20,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def test_every_public_method_has_its_async_twin(blocking, facade):
     names = {name for name in vars(getattr(quoth, blocking)) if not name.startswith("_")}
     assert names == {name for name in vars(facade) if not name.startswith("_")}
-    assert all(
-        inspect.iscoroutinefunction(getattr(facade, name))
-        for name in names - {"space", "settings"} - ({"export"} if blocking == "Store" else set())
-    )
+    for name in names - {"space", "settings"}:
+        assert inspect.iscoroutinefunction(twin := getattr(facade, name)) or inspect.isasyncgenfunction(twin)
 
 
 async def exercise(store):

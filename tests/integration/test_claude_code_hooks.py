@@ -24,6 +24,7 @@ class Host:
     def __init__(self, location, folder, monkeypatch):
         self.location, self.folder, self.monkeypatch = location, folder, monkeypatch
         monkeypatch.setattr("quoth.warm_start.prepare_to_recall", lambda db: None)
+        monkeypatch.setattr("quoth.hooks.call.RECALL_SECONDS", 300)
 
     def fire(self, event):
         self.monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(event.encode())))
@@ -93,6 +94,7 @@ def test_live_turns_the_transcript_and_an_import_store_each_turn_once(host, stor
     session.write("assistant", "The transcript lags.")
     space = store.space(session.space)
     assert ingest(space, [session.transcript], Options(me="Ines")).stored == 1
+    session.event("Stop", last_assistant_message="The transcript lags.")
     session.event("SessionEnd")
     host.settle()
     expected = ["Said before the hooks were installed.", "yes", "Done.", "yes", "Done.", "One more thing."]

@@ -144,6 +144,7 @@ def test_the_plugin_captures_and_recalls_for_each_audience(plugin, sqlite_store)
         ("Ines", "telegram:11", f"openclaw:{MAIN}:telegram:11", False),
         ("Ines", "telegram:11", f"openclaw:{CLUB}", True),
     ]
+    assert [m.metadata["conversation"] for m in messages] == ["telegram:11", "telegram:11", "telegram:-100"]
     assert messages[1].at.isoformat() == "2025-04-02T06:30:00+00:00"
 
     in_main_session = received("Hello", MAIN, "-200", "telegram:group:-200")

@@ -4,6 +4,7 @@ import os
 import stat
 import subprocess
 import sys
+import threading
 
 import pytest
 from hosts import Background, message_hook
@@ -33,6 +34,7 @@ def db(tmp_path, monkeypatch):
 def hook(db, monkeypatch):
     """In this process."""
     monkeypatch.setattr("quoth.warm_start.prepare_to_recall", lambda db: None)
+    monkeypatch.setattr("quoth.hooks.call.RECALL_SECONDS", 300)
 
     def call(text, verb=messaging.capture, location=db, **variables):
         with monkeypatch.context() as patch:
@@ -98,6 +100,15 @@ def test_each_listener_hears_only_what_they_may(hook, sqlite_store):
     assert pets(**INES | {"IS_GROUP": "perhaps", "SOURCE_SESSION_ID": "elsewhere"}) == pets() == set()
     sqlite_store.space().trust("group:club")
     assert pets(**INES | CLUB) == {"Biscuit", "Mango", "Admiral"}
+
+
+def test_a_recall_that_hangs_is_given_up(db, monkeypatch):
+    monkeypatch.setattr("quoth.warm_start.prepare_to_recall", lambda db: None)
+    monkeypatch.setattr("quoth.hooks.call.RECALL_SECONDS", 0)
+    released = threading.Event()
+    assert Call(["--db", db]).recall(lambda store: released.wait() and "late") == ""
+    released.set()
+    assert "no answer" in Spool(db).failures(since=0)[0]
 
 
 def test_an_unreadable_time_does_not_cost_the_message(hook, sqlite_store):

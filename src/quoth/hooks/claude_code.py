@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from quoth.hooks.call import BUDGET, Call
 from quoth.readers.conversation import tidy
 from quoth.readers.injected import typed_text
 from quoth.spool.entry import Entry
-from quoth.spool.folder import fingerprint
+from quoth.spool.folder import Spool, fingerprint
 
 if TYPE_CHECKING:
     from quoth import Store
@@ -36,10 +37,10 @@ def handle(call: Call) -> str:
     role, words = _speech(name, event)
     if words:
         entry["stands_in"] = True
-        entry["message"] = {"role": role, "content": words, "at": time.time(), "metadata": {"cwd": _text(event, "cwd")}}
-        entry["message"] |= {"id": _place(event, entry), "name": call.me if role == "user" else None}
-    with call.logging_failure("keeping a turn"):
-        call.keep(entry)
+        entry["message"] = {"role": role, "name": call.me if role == "user" else None, "content": words}
+        entry["message"] |= {"id": _place(call.spool, event, entry), "at": time.time()}
+        entry["message"]["metadata"] = {"cwd": _text(event, "cwd")}
+    call.keep(entry)
     if name != PROMPT or not words:
         return ""
     block = call.recall(lambda store: _context(store, call, entry))
@@ -72,13 +73,19 @@ def _speech(name: str, event: Event) -> tuple[str, str]:
     return "assistant", tidy(_text(event, "last_assistant_message")) if name == STOP else ""
 
 
-def _place(event: Event, entry: Entry) -> str:
-    """Where in the conversation the event came: the same if it is delivered again, and not if its words recur."""
-    try:
+def _place(spool: Spool, event: Event, entry: Entry) -> object:
+    """Where the event came: the same if it is delivered again, and another if only its words recur.
+
+    A prompt is placed by the length of the transcript before it, and a reply by its prompt.
+    """
+    key = ("latest prompt", entry["session"])
+    if event["hook_event_name"] == STOP:
+        return [STOP, spool.note(*key)]
+    size = 0
+    with suppress(OSError):
         size = Path(entry["transcript"]["path"]).stat().st_size if "transcript" in entry else 0
-    except OSError:
-        size = 0
-    return fingerprint(event["hook_event_name"], _text(event, "prompt_id") or size)
+    spool.keep_note(place := fingerprint(_text(event, "prompt_id"), size), *key)
+    return place
 
 
 def _context(store: "Store", call: Call, entry: Entry) -> str:

@@ -64,7 +64,7 @@ def _entry(call: Call, text: str) -> Entry:
     identity = _variable("SOURCE_CHANNEL_TRANSCRIPT_ID") or (None if at else fingerprint(os.urandom(16).hex()))
     message = {"role": role, "name": _sender_name() or None, "speaker_id": chat.sender, "content": text}
     channel = _variable("SOURCE_CHANNEL_SESSION_ID")
-    metadata = {"is_group": chat.group is not None} | ({"channel_session_id": channel} if channel else {})
+    metadata = {"is_group": chat.group is not None} | ({"conversation": channel} if channel else {})
     entry = Entry(org=call.org, space=call.space or "default", session=chat.session)
     entry["message"] = {**message, "id": identity, "at": at or time.time(), "metadata": metadata}
     if chat.group:

@@ -23,8 +23,20 @@ CHUNK = 100
 ABANDONED_SECONDS = 600
 
 
+class Rosters(dict[tuple[str, str, str], set[str]]):
+    """Who has spoken in each group, and so heard what was said there next."""
+
+    def joined(self, space: "Space", session: str, speaker_id: str) -> set[str]:
+        if (key := (space.org, space.name, session)) not in self:
+            self[key] = set()
+            with suppress(AccessError):  # a token that may only write
+                self[key] = {message.speaker_id for message in space.messages(session)}
+        self[key].add(speaker_id)
+        return self[key]
+
+
 def deliver(store: "Store", spool: Spool) -> int:
-    taken, barred = 0, set[tuple[str, str]]()
+    taken, barred, rosters = 0, set[tuple[str, str]](), Rosters()
     with FileLock(spool.part(".") / "delivery.lock", mode=0o600):
         _sweep(spool)
         for path in spool.waiting():
@@ -32,7 +44,7 @@ def deliver(store: "Store", spool: Spool) -> int:
                 path.unlink()
             elif (entry["org"], entry["space"]) not in barred:
                 try:
-                    _take(spool, store.space(entry["space"], org=entry["org"]), entry)
+                    _take(spool, store.space(entry["space"], org=entry["org"]), entry, rosters)
                     taken += 1
                 except InputError as error:
                     spool.log_failure("an entry was refused", error)
@@ -62,7 +74,7 @@ def _read(spool: Spool, path: Path) -> Entry | None:
     return None
 
 
-def _take(spool: Spool, space: "Space", entry: Entry) -> None:
+def _take(spool: Spool, space: "Space", entry: Entry, rosters: Rosters) -> None:
     session = entry["session"]
     if "transcript" in entry:
         _catch_up(spool, space, session, entry["transcript"])
@@ -70,19 +82,12 @@ def _take(spool: Spool, space: "Space", entry: Entry) -> None:
         if entry.get("stands_in"):
             message = {**message, "id": STAND_IN + fingerprint(message["id"], message["content"])}
         if group := entry.get("group"):
-            present = [group, *_speakers(space, session)]
+            present = [group, *rosters.joined(space, session, message["speaker_id"])]
             space.add(message, session=session, surface="team", participants=present, wait=False)
         else:
             space.add(message, session=session, participants=entry.get("participants"), wait=False)
     if entry.get("ends"):
         space.end(session, wait=False)
-
-
-def _speakers(space: "Space", name: str) -> list[str]:
-    try:
-        return next((session.speakers for session in space.sessions() if session.id == name), [])
-    except AccessError:  # a token that may only write
-        return []
 
 
 def _catch_up(spool: Spool, space: "Space", session: str, transcript: Transcript) -> None:
