@@ -138,8 +138,6 @@ class Store:
 
         with self._runtime.db.read() as conn:
             chosen = [row for row in spaces.listed(conn, org) if space in (None, row.name)]
-            if not chosen and (org, space) != (None, None):
-                raise NotFoundError("there is no such org or space to export")
             yield from transfer.export(conn, chosen, whole_store=org is None and space is None)
 
     def restore(self, records: Iterable[Mapping[str, Any]]) -> int:

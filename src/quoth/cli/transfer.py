@@ -13,7 +13,7 @@ import typer
 
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, AnyOrg, Audience, Db, Json, OneSpace, open_store
-from quoth.errors import InputError, LimitError
+from quoth.errors import InputError, LimitError, NotFoundError
 
 MAX_LINE = 64 * 2**20
 
@@ -28,6 +28,8 @@ def export(
 ) -> None:
     """Write the whole store, an org or a space as JSON Lines, for `quoth import`."""
     with open_store(db) as store:
+        if (org, space) != (None, None) and not any(space in (None, found.name) for found in store.spaces(org=org)):
+            raise NotFoundError("there is no such org or space to export")
         records: Iterable[Any] = store.export(org=org, space=space)
         if audience is not None:
             records = store.space(space or DEFAULT, org=org or DEFAULT).export(audience=audience)
