@@ -227,3 +227,82 @@ def test_any_words_in_any_order_give_quotes_that_are_in_the_turn():
         for memory in extractor.extract(Window(turns=[last], context=[before])).memories:
             assert memory.quote in last.content
         assert extractor.describe(last).content == last.content
+
+
+GREETING = "Ola: Nice to hear from you."
+
+
+@pytest.mark.parametrize(
+    ("before", "spoken", "written"),
+    [
+        (GREETING, "What is your lucky charm? I own a mug with a fox on it.", ["Noor owns a mug with a fox on it."]),
+        ("Ola: I teach a pottery class.", "I hate it.", []),
+        ("Ola: Do you like liquorice?", "I hate it.", ["Noor hates liquorice."]),
+        (GREETING, "I have a night shift. I cannot do it anymore.", ["Noor has a night shift."]),
+        (GREETING, "I own a sloop. It is scary how much wind there is.", ["Noor owns a sloop."]),
+        (
+            GREETING,
+            "I like playing bridge. I play it every week.",
+            ["Noor likes playing bridge.", "Noor plays bridge every week."],
+        ),
+    ],
+)
+def test_it_is_filled_in_only_when_its_referent_is_sure(before, spoken, written):
+    assert contents(before, spoken) == written
+
+
+@pytest.mark.parametrize(
+    "spoken",
+    [
+        "Likely why I took up beekeeping.",
+        "Reminds me of my allotment.",
+        "Even though I keep geese.",
+        "Plumbing, like my uncle.",
+        "Rowing, sketching and walking the hills.",
+        "Choir most sundays, not thrilling.",
+        "Off to karate!",
+        "I have not, sounds too costly.",
+        "I'm doing great, pal.",
+        "I bet Leeds has lovely parks.",
+        "My shop is going well.",
+        "My folks and I are doing great.",
+        "I plan to someday with more practice.",
+    ],
+)
+def test_fragments_and_pleasantries_are_left_out(spoken):
+    assert contents(GREETING, spoken) == []
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("I love fell running - getting to the top is the best bit.", "Noor loves fell running."),
+        ("I keep bees because the garden was looking so very bare without any.", "Noor keeps bees."),
+        ("I cycle to work because my Volvo broke down.", "Noor cycles to work because their Volvo broke down."),
+        ("I just found out I'm allergic to walnuts.", "Noor is allergic to walnuts."),
+        ("I'm a beekeeper myself.", "Noor is a beekeeper."),
+        ("I did teach Latin at a college.", "Noor taught Latin at a college."),
+        ("Perhaps some day, but I live in Tromso.", "Noor lives in Tromso."),
+        ("I use to breed canaries.", "Noor used to breed canaries."),
+        ("Hell yeah I love curling.", "Noor loves curling."),
+        ("I rock climb.", "Noor rock climbs."),
+        ("anchovies I adore.", "Noor adores anchovies."),
+        ("I haven't skied in 4 years.", "Noor has not skied in 4 years."),
+        ("They love it when I play the banjo.", "Noor plays the banjo."),
+        ("I used to be a ferryman.", "Noor used to be a ferryman."),
+    ],
+)
+def test_the_fact_is_kept_without_its_wrapping(spoken, written):
+    assert contents(GREETING, spoken) == [written]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "written"),
+    [
+        ("How many times have you been to Japan?", "Only once.", "Noor has been to Japan only once."),
+        ("What's your favourite kind of tea?", "Oolong.", "Noor's favourite kind of tea is Oolong."),
+        ("Do you like free jazz?", "Not really into music.", "Noor does not like music."),
+    ],
+)
+def test_an_answer_takes_its_place_in_the_question(question, answer, written):
+    assert contents(f"Ola: {question}", answer) == [written]

@@ -25,13 +25,14 @@ MAX_ANSWER = 10
 _YES = frozenset("yes yeah yea yep yup sure definitely absolutely correct indeed totally".split())
 _NO = frozenset("no nope nah never none".split())
 YES_OR_NO = _YES | _NO
+_NOT_REALLY = [["not", "really", *end] for end in ([], ["."], ["!"], ["no"], ["but"])]
 _TURNED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "i": "you", "me": "you", "my": "your"}
 _EVASIONS = frozenset(
     """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind
     help sorry hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much
     continue bye cool nice wow""".split()
 )
-_COMMON = FUNCTION_WORDS | NUMBERS | {"next", "last", "yesterday", "tomorrow"}
+_COMMON = FUNCTION_WORDS | NUMBERS | {"only", "once", "twice", "next", "last", "yesterday", "tomorrow"}
 _LEAD_IN = re.compile(
     r"(?:(?:probably|definitely|mostly|mainly|i would (?:have to )?say|i think|i guess|mine is|(?:it|that|she|he) is"
     r"|(?:it|that) (?:would|has to|would have to) be) )+"
@@ -135,6 +136,8 @@ def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
     if len(words) < 2 or words[1] not in ("you", "your"):
         return []
     end = 2 if words[1] == "you" else phrase_end(question, 1)
+    while words[1] == "your" and words[end : end + 1] == ["of"]:  # "your favourite kind of tea"
+        end = phrase_end(question, end + 1)
     mine = turned(question)
     auxiliary = {"are": "am", "were": "was"}.get(words[0], words[0]) if words[1] == "you" else words[0]
     rest = [token for token in mine[end:] if token.word not in ("ever", "any", "usually") or negated]
@@ -149,7 +152,7 @@ def _declared(question: Tokens, *, negated: bool = False) -> Tokens:
 def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     said = [word for word in words_of(reply) if word not in ("oh", "well", ",", "um", "god", "lol")]
     echo = is_echo(said)
-    negated = bool(said) and (said[0] in _NO or said[:2] == ["not", "really"] or (echo and "not" in said))
+    negated = bool(said) and (said[0] in _NO or said[:3] in _NOT_REALLY or (echo and "not" in said))
     if question[0].word in verbs.MODALS - {"can"} or not said or not (negated or echo or said[0] in _YES):
         return []
     statement = _declared(question, negated=negated)
@@ -205,6 +208,8 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     told = words_of(statement)
     if asked[:2] == ["how", "old"]:
         return [*statement, *answer, *supplied("years old" if _is_number(answer[-1].word) else "")]
+    if asked[:3] == ["how", "many", "times"]:
+        return [*statement, *_lowered(answer), *supplied("times" if _is_number(answer[-1].word) else "")]
     if asked[:2] == ["how", "many"]:
         counted = question[2:auxiliary] if _is_number(answer[-1].word) else []
         return (

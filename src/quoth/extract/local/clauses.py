@@ -10,6 +10,7 @@ from quoth.extract.local.lexicon import (
     COORDINATORS,
     DETERMINERS,
     FIRST_PERSON,
+    FUNCTION_WORDS,
     NUMBERS,
     PREPOSITIONS,
     SPEECH,
@@ -145,7 +146,7 @@ def _boundary(tokens: Tokens, words: list[str], start: int) -> tuple[int, int]:
             if _opens_clause(tokens, words, opening, after_comma=following == index + 1 and word == ","):
                 if (
                     not waiting
-                    and (has_verb or COORDINATORS.isdisjoint(words[index:following]))
+                    and (has_verb or (COORDINATORS - {"but"}).isdisjoint(words[index:following]))
                     and not _joins_subjects(words, index)
                 ):
                     return index, following
@@ -212,6 +213,8 @@ def _opens_clause(tokens: Tokens, words: list[str], index: int, *, after_comma: 
     if word in ("it", "that", "this", "there", "you"):
         verb = verbs.skip_adverbs(words, index + 1)
         return verb < len(words) and verbs.is_finite(words[verb])
+    if word == "even" and words[index + 1 : index + 2] == ["though"]:
+        return not after_comma
     if word in TIME_WORDS or word in ("when", "if", "after", "every", "since", "sometimes", "usually"):
         return not after_comma and not {"i", "we"}.isdisjoint(words[index + 1 : index + 4])
     if word in ("my", "our", "his", "her", "the") or (tokens[index].is_name and not after_comma):
@@ -237,7 +240,11 @@ def _joins_subjects(words: list[str], index: int) -> bool:
 def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
     """Casual typing leaves out the stop: "i'm a nurse i work nights what about you"."""
     before = words[index - 1]
+    if words[index : index + 2] == ["now", "i"]:  # "I sold the car now I cycle"
+        return index - start > 3 and before not in FUNCTION_WORDS | _TAKES_CLAUSE - TIME_UNITS | {"right"}
     if words[index] not in ("i", "what", "how", "do", "my") or index - start < 3 or not tokens[index - 1].is_word:
+        return False
+    if _ends_a_question_word(words, index):
         return False
     if before in _TAKES_CLAUSE or before in SUBORDINATORS or before in COORDINATORS or before in PREPOSITIONS:
         return False
@@ -249,8 +256,16 @@ def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
         return False
     head = words[max(start, index - 4) : index]
     describes = any(word in ("the", "this", "these", "those", "some", "any", "every") for word in head)
-    verb = [*words, ""][verbs.skip_adverbs(words, index + 1)]
+    place = verbs.skip_adverbs(words, index + 1)
+    if not any(map(str.isalnum, words[place + 1 : place + 2])):  # "a hat I wear"
+        return False
+    verb = words[place]
     return not (describes or verbs.is_only_past(verb) or verb in verbs.MODALS)
+
+
+def _ends_a_question_word(words: list[str], index: int) -> bool:
+    """The "which book" of "I must choose which book I read"."""
+    return words[index] == "i" and words[index - 2] in ("which", "what", "whose", "how")
 
 
 def _by_verb(clause: Clause) -> Iterator[Clause]:

@@ -13,7 +13,11 @@ _MARKER = re.compile(
     r"(?:and|but|so|also|oh+|ah+|aw+|um+|uh+|hm+|ha(?:ha)*h?|lol|lmao|omg|wow|ugh|yay|hey|hi|hello|ok|okay|alright"
     r"|anyways?|actually|honestly|basically|frankly|personally|unfortunately|fortunately|luckily|sadly|thankfully"
     r"|obviously|however|besides|additionally|incidentally|apparently|btw|fyi|tbh|ngl|imo|ps|p\.s|by the way|in fact"
-    r"|of course|to be (?:honest|fair|clear)"
+    r"|of course|for sure|after all|not yet(?= ,)|makes sense"
+    r"|(?:that )?sounds (?:like )?\w+(?= i | my )"
+    r"|dang(?: it)?|(?:heck|hell) (?:yes|yeah|no)|my(?= i )"
+    r"|awe|congrats|(?:that|it) is (?:so |really )?(?:cool|great|awesome|nice|funny|true)(?= i | my )"
+    r"|to be (?:honest|fair|clear)"
     r"|for (?:context|the record|reference|example|instance|what it is worth|your information|future reference)"
     r"|just so you know|so you know|just fyi|you know(?: what)?(?= ,| i )|i mean(?= ,| i )|guess what|fun fact"
     r"|(?:good|great|big|bad|sad) news|quick (?:update|note|question)|heads up|believe it or not|that said"
@@ -31,6 +35,7 @@ _MARKER = re.compile(
     r"|i (?:should|forgot to|wanted to|have to|must|will) (?:also )?(?:mention|say|add|admit|tell you)(?: that)?(?= i "
     r"| my | we | ,)|i (?:just |also )?(?:remember|remembered|recall|realized|realised|mentioned"
     r"|said)(?: earlier)?(?: that)?(?= i | my | we )"
+    r"|i (?:have )?(?:just |recently )?(?:found out|learned|learnt)(?: that)?(?= i | my | we )"
     r"|i am (?:so |really |just )?(?:glad|happy|afraid|proud to say|sorry)(?: that)?(?= i | my | we )"
     r"|(?:please )?(?:keep (?:this|it|that) (?:one )?(?:strictly |just )?(?:between (?:us|you and me|ourselves)"
     r"|to yourself|private|quiet|confidential|(?:a )?secret)"
@@ -41,11 +46,13 @@ _MARKER = re.compile(
     r"|(?:you can|feel free to) (?:tell|share this with) (?:anyone|everyone)) "
 )
 _HEDGE = re.compile(
-    r"(?:i (?:also |really |do )?(?:think|guess|believe|suppose|reckon|feel like|would say)"
-    r"|i am (?:pretty|fairly) sure|maybe|perhaps)(?: that)? (?=(?:i|my|we|our) )"
+    r"(?:i (?:also |really |do )?(?:think|guess|believe|suppose|suspect|reckon|feel like|would say)"
+    r"|i am (?:pretty |fairly )?sure|maybe|perhaps)(?: that)? (?=(?:i|my|we|our) )"
 )
 _TAIL = re.compile(
     r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|to be honest|of course|either"
+    r"|no lie|i guess|i suppose|he(?:he)+|or something"
+    r"|ya know|anyways|(?:do|are) (?:not )?(?:we|they)|huh|or whatever|and stuff|for sure|believe me"
     r"|(?<=, )(?:you know|right|thanks|sadly|honestly|unfortunately|remember|please|sorry|really|myself|yeah|ok)"
     r"|(?:and |(?<=, ))(?:you|yourself)|(?:how|what) about (?:you|yourself)|just so you know|and|but|so|: [dp]"
     r"|(?<=, )(?:as|like) i (?:said|mentioned)(?: before| earlier)?|(?:just )?between (?:us|you and me))$"

@@ -13,6 +13,7 @@ from quoth.extract.local.lexicon import (
     PETS,
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
+    SUBORDINATORS,
     TIME_UNITS,
     TIME_WORDS,
 )
@@ -38,6 +39,10 @@ _REWORDED = {
     ("name's",): "my name is",
     ("name", "is"): "my name is",
     ("been",): "I have been",
+    ("just", "been"): "I have been",
+    ("i", "been"): "I have been",
+    ("i", "use", "to"): "I used to",
+    ("i", "rather"): "I would rather",
     ("never", "been"): "I have never been",
     ("big", "fan"): "I am a big fan",
     ("huge", "fan"): "I am a huge fan",
@@ -46,29 +51,49 @@ _REWORDED = {
     ("not", "into"): "I am not into",
     ("not", "really", "into"): "I am not really into",
     ("off", "to"): "I am off to",
+    ("about", "to"): "I am about to",
 }
 _NOT_EVERYONE_HAS = (
     PARTNERS | PETS | frozenset("son daughter sons daughters kids children baby toddler twins brother sister".split())
 )
 _PRAISE = frozenset(["the best", "my thing", "my jam", "my weakness", "delicious", "fun", "a lot of fun", "yummy"])
+_PRAISE |= {"a favorite", "a favourite", "one of my favorites", "one of my favourites"}
 _CLAUSE_ENDS = FUNCTION_WORDS - PREPOSITIONS - DETERMINERS
 _AFTER_A_NOUN = verbs.AUXILIARIES | verbs.THIRDS - {"answers", "tests", "emails", "replies"}
+_TAKE_AN_INFINITIVE = frozenset("went planned wanted meant hoped needed".split())
 _STANDING = (["from", "now", "on"], ["going", "forward"], ["in", "future"], ["in", "the", "future"])
 _COMMANDS = verbs.BASES | frozenset("be respond address assume format skip prefix indent refer spell default".split())
 
 
 def with_subject(clause: Clause) -> Clause:
     """Supplies the "I" that casual typing and status reports leave out."""
-    if clause.asks or clause.tokens[0].word in ("i", "my", "we", "our"):
+    if clause.asks:
         return clause
     tokens, words = clause.tokens, clause.words
     for opening, meaning in _REWORDED.items():
         if tuple(words[: len(opening)]) == opening and len(words) > len(opening):
             return replace(clause, tokens=[*supplied(meaning), *tokens[len(opening) :]])
+    if words[0] in ("i", "my", "we", "our"):
+        return clause
+    if _fronts_its_object(words):
+        return replace(clause, tokens=[*tokens[words.index("i") :], *_as_object(tokens[: words.index("i")])])
     if words[-1] == "here" and len(words) <= 4 and not any(map(verbs.is_finite, words)):
         return replace(clause, tokens=[*supplied("I am"), *tokens[:-1]])
     subject = "" if _is_heading(tokens) else _missing_subject(words)
     return replace(clause, tokens=[*supplied(subject), *_uncapitalised(tokens)]) if subject else clause
+
+
+def _fronts_its_object(words: list[str]) -> bool:
+    """ "Olives I adore" """
+    if words[-1] not in verbs.STATIVE - {"am", "want", "need"} or "i" not in words[1:4]:
+        return False
+    subject = words.index("i")
+    named = FUNCTION_WORDS.isdisjoint(words[:subject]) and not any(map(verbs.is_adverb, words[:subject]))
+    return named and all(word == "do" or verbs.is_adverb(word) for word in words[subject + 1 : -1])
+
+
+def _as_object(tokens: Tokens) -> Tokens:
+    return [replace(token, spaced=True) for token in tokens if token.is_word]
 
 
 def _is_heading(tokens: Tokens) -> bool:
@@ -85,6 +110,8 @@ def _missing_subject(words: list[str]) -> str:
         return ""  # the first word is a noun after all: "Running is my thing"
     if "sounds" in rest or "helps" in rest or ":" in rest or [word, rest[0]] == ["based", "on"]:
         return ""
+    if verbs.is_gerund(word) and (rest[0] in (",", "and") or _has_its_own_verb(rest)):
+        return ""  # a list of pastimes, or the subject of a later verb
     if word in _STATES:
         return "I was" if word in ("born", "diagnosed") else "I am"
     if word in _SELF_VERBS or verbs.is_only_past(word) or word == "quit" or (word == "will" and rest[0] in verbs.BASES):
@@ -94,6 +121,12 @@ def _missing_subject(words: list[str]) -> str:
     if word in verbs.BASES and words[0] in ("just", "still", "finally", "recently", "no", "usually", "already"):
         return "I" if words[0] != "just" or verbs.is_past(word) else ""
     return "I am" if verbs.is_gerund(word) and word not in ("speaking", "regarding", "according", "amazing") else ""
+
+
+def _has_its_own_verb(rest: list[str]) -> bool:
+    """ "(Swimming) in lakes and rivers is my thing" """
+    end = next((n for n, word in enumerate(rest) if word in SUBJECT_PRONOUNS | SUBORDINATORS | {",", "but"}), len(rest))
+    return any(word in ("is", "are", "has") for word in rest[:end]) or "been" in rest[:end]
 
 
 def as_liking(clause: Clause) -> Clause:
@@ -164,8 +197,9 @@ def _reason(tokens: Tokens, words: list[str]) -> Tokens:
             "considering that",
         )
         recalled = joint in ("when", "after") and verbs.is_only_past(words[index + 1])
+        habitual = joint == "when" and words[index - 3 : index - 1] in (["like", "it"], ["love", "it"])
         if (
-            (giving or recalled)
+            (giving or recalled or habitual)
             and words[index] in ("i", "we", "my")
             and "as" not in words[max(0, index - 3) : index - 1]
         ):
@@ -211,7 +245,8 @@ def _object_place(relative: Tokens) -> int:
         place += 1
     after = words[place : place + 4]
     has_object = after and after[0] in DETERMINERS | SUBJECT_PRONOUNS and TIME_UNITS.isdisjoint(after)
-    return 0 if has_object else place
+    leads_on = words[verb] in _TAKE_AN_INFINITIVE and after[:1] == ["to"]  # "the film I meant to see"
+    return 0 if has_object or leads_on else place
 
 
 def _whereabouts(tokens: Tokens, words: list[str]) -> Tokens:
@@ -229,6 +264,7 @@ def _owned(tokens: Tokens, words: list[str]) -> Tokens:
         if (
             words[start] != "my"
             or words[start - 1] in ("be", "as", "become")
+            or words[end - 1] in ("items", "things", "stuff")
             or any(token.word.endswith("'s") for token in phrase)
         ):
             continue

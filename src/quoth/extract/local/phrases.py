@@ -36,7 +36,7 @@ def _ends_phrase(tokens: Tokens, index: int) -> bool:
     word, before = tokens[index].word, tokens[index - 1]
     if before.word.endswith("'s"):
         return False
-    if word in TIME_WORDS or verbs.is_adverb(word) or verbs.is_only_past(word):
+    if word in TIME_WORDS or word == "going" or verbs.is_adverb(word) or verbs.is_only_past(word):
         return before.word not in ("new", "old", "favorite", "favourite")
     after_head = before.word in BEINGS or before.is_name
     if after_head and (word in verbs.THIRDS or word in verbs.PLAIN or verbs.is_gerund(word) or verbs.is_past(word)):

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from quoth.extract.local import answers, references, replies, verbs
+from quoth.extract.local import answers, references, replies, smalltalk, verbs
 from quoth.extract.local.clauses import Clause, clauses_of
 from quoth.extract.local.heads import Heads, Judgement
 from quoth.extract.local.implied import as_liking, as_wish, in_passing, with_subject
-from quoth.extract.local.lexicon import FIRST_PERSON, FUNCTION_WORDS, NUMBERS
+from quoth.extract.local.lexicon import FIRST_PERSON, FUNCTION_WORDS
 from quoth.extract.local.references import Referent
-from quoth.extract.local.setting import AS_AN_ANSWER, Setting, citing
-from quoth.extract.local.substance import is_statement
+from quoth.extract.local.setting import AS_A_SELF_PORTRAIT, AS_AN_ANSWER, Setting, citing
+from quoth.extract.local.substance import is_detail, is_statement
 from quoth.extract.local.tokens import Token, Tokens, supplied, tokenize, words_of
 from quoth.records.extraction import Citation, Sentence
 from quoth.text.clean import BLANK
@@ -19,15 +19,17 @@ from quoth.text.clean import BLANK
 MAX_JOINED = 45
 MAX_JOINT = 12  # characters between two clauses that may share a quote
 CLAUSES_BACK = 4
+ANSWER_REACH = 2  # how many clauses into a turn its speaker is still answering
 STEM = 3
 EASED = 0.6
 SURE = 0.7
 
 _DONE = Judgement(0.9, "event", "short_term", "work_done")
 _CHANGE = frozenset("now longer anymore quit switched moved stopped cancelled canceled sold left nowadays".split())
-_DATING = frozenset("yesterday today ago last recently".split())
+_CHATTER = frozenset("observation position open_question task".split())
 _REMOVED = re.compile(rf"{BLANK}|REDACTED")
 _TELLING = frozenset("like love hate prefer enjoy dislike keep own play speak teach drive collect".split())
+_PERSONAL = frozenset("he she him her his".split())
 _JOKING = frozenset({"kidding", "jk", "joking", "/s"})
 
 
@@ -92,17 +94,18 @@ class TurnReader:
             word[:STEM] == topic for later in self._kept[1:] if not later.support for word in later.clause.words[1:]
         )
 
-    def _consider(self, spoken: Clause, sentence: Sentence) -> None:
+    def _consider(self, whole: Clause, sentence: Sentence) -> None:
+        spoken = smalltalk.without_aside(whole) if self._setting.to_a_person else whole
         clause, support = self._resolved(spoken)
         judgement = self._judge(clause, sentence if clause is spoken else None, self._bar(clause))
-        if judgement is None and clause is not spoken:
-            judgement = self._judge(spoken, sentence, self._bar(spoken))
-        if judgement and references.loose_end(clause) is not None:
-            self._join(spoken)
-        elif judgement:
+        if judgement is None and clause is not whole and not smalltalk.is_pleasantry(spoken):
+            judgement = self._judge(whole, sentence, self._bar(whole))
+        if judgement and references.loose_end(clause) is None:
             self._keep(Statement(clause, judgement, support))
+        elif judgement and (not self._setting.to_a_person or any(map(is_detail, spoken.tokens[1:]))):
+            self._join(spoken)
         elif self._turn.role != "assistant":
-            self._consider_asides(spoken)
+            self._consider_asides(whole)
         self._read.append(clause)
 
     def _consider_asides(self, clause: Clause) -> None:
@@ -118,9 +121,11 @@ class TurnReader:
         bar = self._setting.bar(clause)
         if self._setting.is_strict:
             return bar * EASED if self._setting.is_lone_remark and clause.words[0] == "i" else bar
+        if self._setting.to_a_person and smalltalk.is_self_portrait(clause):
+            return AS_A_SELF_PORTRAIT
         changes = not _CHANGE.isdisjoint(clause.words)  # a change that is missed leaves a stale fact standing
         confiding = not self._setting.to_a_person and any(kept.judgement.worth >= SURE for kept in self._kept)
-        detailed = any(map(_is_detail, clause.tokens[1:]))
+        detailed = any(map(is_detail, clause.tokens[1:]))
         personal = not FIRST_PERSON.isdisjoint(clause.words)
         lone = self._setting.is_lone_remark
         signs = [changes, confiding, detailed and (personal or confiding), lone, lone and _opens_plainly(clause.words)]
@@ -134,7 +139,13 @@ class TurnReader:
             judgement = self._heads.judge(clause.tokens, self._turn.role, sentence.vector, share)
         else:
             judgement = self._heads.judge(clause.tokens, self._turn.role)
-        return judgement if judgement.worth >= bar else None
+        return judgement if judgement.worth >= bar and not self._is_chatter(clause, judgement) else None
+
+    def _is_chatter(self, clause: Clause, judgement: Judgement) -> bool:
+        if not self._setting.to_a_person:
+            return False
+        doubtful = judgement.category in _CHATTER or smalltalk.is_doubtful(clause)
+        return (doubtful and judgement.worth < SURE) or smalltalk.is_pleasantry(clause)
 
     def _keep(self, statement: Statement) -> None:
         wish = as_wish(statement.clause)
@@ -145,18 +156,20 @@ class TurnReader:
         """The clause with its "she" or "it" filled in, where that can be done."""
         if completed := replies.with_its_topic(clause, self._setting):
             return replace(clause, tokens=completed[0]), (completed[1],)
-        if clause.asks or (loose := references.loose_end(clause)) is None:
+        if clause.asks or (loose := references.loose_end(clause)) is None or references.is_vague(clause, loose):
             return clause, ()
         referent, support = self._referent(clause.tokens[loose])
         return (references.filled_in(clause, loose, referent), support) if referent else (clause, ())
 
     def _referent(self, pointer: Token) -> tuple[Referent | None, tuple[Citation, ...]]:
         """A person is the last one mentioned. A thing is filled in only where there is no doubt about it."""
-        personal = pointer.word in ("he", "she", "him", "her", "his")
+        personal = pointer.word in _PERSONAL
         for clause in reversed(self._read[-(CLAUSES_BACK if personal else 2) :]):
             found = references.candidates(pointer, references.referents_in(clause))
             owned = [referent for referent in found if referent.tokens[0].word == "my"]
-            salient = owned or clause.asks or any(kept.clause.end == clause.end for kept in self._kept[-2:])
+            if clause.asks and not personal:  # the speaker's own question is about something else
+                return None, ()
+            salient = owned or any(kept.clause.end == clause.end for kept in self._kept[-2:])
             cited = (citing(self._setting.index, self._turn, clause),)
             if found and (personal or (len(found) == 1 and salient)):
                 return found[0], cited
@@ -169,10 +182,14 @@ class TurnReader:
     def _earlier_referent(self, pointer: Token, reach: int) -> tuple[Referent | None, tuple[Citation, ...]]:
         for cited, turn, clause in islice(self._setting.said_before(), reach):
             found = references.candidates(pointer, references.referents_in(clause))
+            anothers = turn.speaker != self._turn.speaker
+            answering = clause.asks and len(self._read) < ANSWER_REACH
             if len(found) > 1 or (turn.role == "assistant" and not clause.asks):
                 break
+            if found and anothers and not (answering or pointer.word in _PERSONAL):
+                break
             if found:
-                tokens = found[0].tokens if turn.speaker == self._turn.speaker else answers.turned(found[0].tokens)
+                tokens = answers.turned(found[0].tokens) if anothers else found[0].tokens
                 return replace(found[0], tokens=tokens), (cited,)
         return None, ()
 
@@ -197,10 +214,6 @@ class TurnReader:
 def _opens_plainly(words: list[str]) -> bool:
     """ "I like figs", unlike "I like that" or "I like the second one"."""
     return len(words) > 2 and words[0] == "i" and words[1] in _TELLING and words[2] not in FUNCTION_WORDS
-
-
-def _is_detail(token: Token) -> bool:
-    return token.is_name or token.word in NUMBERS or token.word in _DATING or any(map(str.isdigit, token.word))
 
 
 def _takes_it_back(words: list[str]) -> bool:

@@ -31,6 +31,9 @@ _PLACE_WORDS = frozenset("in at to from near visited".split())
 _NEW_VERB = SUBORDINATORS | COORDINATORS | SUBJECT_PRONOUNS | {"to", ",", "-"}
 _MOVING = frozenset("go going went moved move moving been back drive fly".split())
 _IDIOMS = frozenset("did make made call called take took".split())
+_STATES = frozenset("busy happy safe warm calm company home back away go know feel".split())  # "keep her busy"
+_NO_THING = frozenset("favorite favourite one few side go stuff fact rest same most best".split())
+_VAGUE_AFTER = frozenset("do does did doing done make makes made making get gets got getting not".split())
 _EMPTY_IT = frozenset("to since that when if ago rains raining snows snowing".split())
 
 
@@ -50,6 +53,18 @@ def loose_end(clause: Clause) -> int | None:
         if word in _KINDS and _points(words, index) and not _is_met(tokens[:index], words, _KINDS[word]):
             return index
     return None
+
+
+def is_vague(clause: Clause, index: int) -> bool:
+    """In "I can't do it" or "it is hard to say", the word stands for a deed or a state of affairs, and for no noun."""
+    words = clause.words
+    if words[index] not in ("it", "that", "this"):
+        return False
+    rest = words[verbs.skip_adverbs(words, index + 1) :]
+    if index:
+        opens_clause = bool(rest) and (rest[0] in verbs.AUXILIARIES or rest[0] in verbs.THIRDS)
+        return opens_clause or words[index - 1] in _VAGUE_AFTER
+    return not {"how", "what", "going", "though", "because", "me"}.isdisjoint(rest[:5])
 
 
 def _points(words: list[str], index: int) -> bool:
@@ -90,6 +105,8 @@ def _is_met(earlier: Tokens, words: list[str], kind: str) -> bool:
         return False
     # In "I tow trailers with it", no second verb has begun, so "it" is none of the nouns.
     since = words[earlier.index(nouns[0]) + 1 : len(earlier)]
+    if "with" in since[:-2] and since[-1] in ("on", "in"):  # "a mug with a fox on it"
+        return True
     return words[len(earlier)] in ("its", "their") or any(word in _NEW_VERB or verbs.is_gerund(word) for word in since)
 
 
@@ -107,6 +124,8 @@ def referents_in(clause: Clause) -> list[Referent]:
     found = []
     for start, end in noun_phrases(tokens):
         phrase, before = tokens[start:end], words[start - 1] if start else ""
+        if words[end - 1] in _NO_THING:
+            continue
         if start or not tokens[0].is_name or words[0] in DETERMINERS or _names_someone(words, end):
             found.append(
                 Referent(_definite(phrase, words[:start]), _fitting(phrase, before), "at" if before == "at" else "in")
@@ -132,6 +151,8 @@ def _fitting(phrase: Tokens, before: str) -> frozenset[str]:
 
 def _definite(phrase: Tokens, before: list[str]) -> Tokens:
     """Once mentioned, "a dog" that the speaker has is "my dog", and any other is "the dog"."""
+    if words_of(phrase[:2]) == ["a", "few"] and len(phrase) > 2:
+        phrase = [phrase[0], *phrase[2:]]
     if phrase[0].word in ARTICLES - {"the"} | {"some", "this"}:
         owned = before[:1] == ["i"] and before[-1] in ("have", "own", "got", "bought", "adopted")
         return [*supplied("my" if owned else "the"), *phrase[1:]]
@@ -144,6 +165,8 @@ def _bare_object(tokens: Tokens, words: list[str]) -> list[Referent]:
         (n for n, word in enumerate(words) if word in verbs.BASES and word not in verbs.AUXILIARIES), len(words)
     )
     phrase = tokens[verb + 1 :]
+    if len(phrase) > 1 and verbs.is_gerund(phrase[0].word):  # "I like playing chess"
+        phrase = phrase[1:]
     if not 0 < len(phrase) <= 3 or any(token.word in FUNCTION_WORDS or not token.is_word for token in phrase):
         return []
     return [Referent(phrase, frozenset({"they" if is_plural(phrase[-1].word) else "it"}))]
@@ -159,7 +182,11 @@ def filled_in(clause: Clause, index: int, referent: Referent) -> Clause:
     phrase = [replace(referent.tokens[0], spaced=True), *referent.tokens[1:]]
     after = tokens[index + 1] if index + 1 < len(tokens) else None
     owning = word in ("his", "its", "their") or (
-        word == "her" and after is not None and after.is_word and after.word not in FUNCTION_WORDS | TIME_WORDS
+        word == "her"
+        and after is not None
+        and after.is_word
+        and not verbs.is_adverb(after.word)
+        and after.word not in FUNCTION_WORDS | TIME_WORDS | _STATES
     )
     if owning:
         phrase[-1] = phrase[-1].becoming(phrase[-1].text + ("'" if is_plural(phrase[-1].word) else "'s"))

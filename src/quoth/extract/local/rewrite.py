@@ -27,6 +27,10 @@ _JOINT = frozenset("together both each met all".split())
 _PLURAL = {"am": "are", "was": "were"}
 _OBJECT_OPENERS = DETERMINERS | PREPOSITIONS | NUMBERS | frozenset("it them him me there home".split())
 _INFINITIVES = verbs.BASES - {"work"}  # "to work" is more often a place
+_COMPOUND_VERBS = frozenset(
+    "bird watch|rock climb|ice skate|roller skate|figure skate|line dance|tap dance|mountain bike|scuba dive|fly fish"
+    "|water ski|cross stitch|dog sit|pet sit|house sit|meal prep|window shop|binge watch".split("|")
+)
 _NUMBERED = frozenset("war part type phase level chapter volume henry elizabeth charles grade class".split())
 
 
@@ -127,6 +131,7 @@ def _agree(tokens: Tokens, words: list[str], subject: int, *, plural: bool) -> N
         main = next((n + 1 for n in range(main + 1, min(main + 6, len(words))) if words[n] in (",", ")")), main)
     if main >= len(words) or (words[main] in _OBJECT_OPENERS and words[main] != "like") or verbs.is_gerund(words[main]):
         return
+    main += " ".join(words[main : main + 2]) in _COMPOUND_VERBS
     for index in (main, *further_verbs(tokens, words, main)):
         word = words[index]
         if plural:

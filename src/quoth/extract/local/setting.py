@@ -18,6 +18,7 @@ TO_AN_ASSISTANT = (0.55, 0.65)
 IN_A_LONG_MESSAGE = (0.6, 0.85)
 IN_A_DOCUMENT = (0.85, 0.97)  # a long text of many lines was more likely pasted than typed
 BY_AN_ASSISTANT = (0.6, 1.0)
+AS_A_SELF_PORTRAIT = 0.06  # between people, "I play the oboe" is there to tell something
 AS_AN_ANSWER = 0.3  # being asked for something is a sign that it matters
 
 _ASKING = re.compile(r"\b(?:(?:do|did|are|have) (?:you|u)|(?:is|s|tell me) (?:your|ur))\b", re.I)

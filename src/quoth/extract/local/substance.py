@@ -1,10 +1,21 @@
 """Whether a clause can be a statement at all, whatever the heads would make of it."""
 
+import re
 from collections.abc import Container
+from itertools import pairwise
 
 from quoth.extract.local import verbs
-from quoth.extract.local.lexicon import FUNCTION_WORDS, SPEECH, TIME_WORDS
-from quoth.extract.local.tokens import Tokens, words_of
+from quoth.extract.local.lexicon import (
+    FIRST_PERSON,
+    FUNCTION_WORDS,
+    NUMBERS,
+    POSSESSIVES,
+    PREPOSITIONS,
+    SPEECH,
+    SUBJECT_PRONOUNS,
+    TIME_WORDS,
+)
+from quoth.extract.local.tokens import Token, Tokens, words_of
 
 _EMPTY = (
     FUNCTION_WORDS
@@ -19,6 +30,18 @@ _EMPTY = (
         idea chance same other others right able really always never only even far enough care mind""".split()
     )
 )
+_DATING = frozenset("yesterday today ago last recently".split())
+_NEED_AN_OBJECT = frozenset(
+    """wear wore use used buy bought own take took bring brought find found put give gave prefer decide decided
+    pick picked choose chose visit visited watch watched guess getting""".split()
+)
+_BEFORE_A_PLURAL = PREPOSITIONS | POSSESSIVES | frozenset("the most some many few".split())
+_BARE_INFINITIVE = re.compile(r"^i (?:want|plan|hope|need) to(?: soon| someday)?(?: (?:but|though|with)\b|$)")
+_DEPENDENT = frozenset("why because although though if unless whether which while when until".split())
+
+
+def is_detail(token: Token) -> bool:
+    return token.is_name or token.word in NUMBERS or token.word in _DATING or any(map(str.isdigit, token.word))
 
 
 def is_statement(tokens: Tokens, english: Container[str]) -> bool:
@@ -30,15 +53,36 @@ def is_statement(tokens: Tokens, english: Container[str]) -> bool:
         for index, token in enumerate(tokens)
     ):
         return False
-    return (
-        _has_verb(words) and _is_english(tokens, english) and not _is_elliptical(words) and not _quotes_someone(tokens)
-    )
+    whole = _has_verb(words) and not is_elliptical(words) and not _is_fragment(words)
+    return whole and _is_english(tokens, english) and not _quotes_someone(tokens)
 
 
 def _has_verb(words: list[str]) -> bool:
-    if "i" in words or "we" in words or any(word in verbs.BASES or verbs.is_finite(word) for word in words):
+    if "i" in words or "we" in words:
         return True
-    return any(word.endswith("s") and not word.endswith("'s") for word in words[1:-1])
+    for before, word in zip(["", *words], words, strict=False):
+        if (word in verbs.BASES or verbs.is_finite(word)) and (before, word) != (",", "like"):
+            return True
+    return any(
+        word.endswith("s") and not word.endswith("'s") and before not in _BEFORE_A_PLURAL
+        for before, word in pairwise(words[:-1])
+    )
+
+
+def _is_fragment(words: list[str]) -> bool:
+    """It lacks its subject ("Reminds me of home"), its object ("I wear") or its main clause ("Even if I go")."""
+    plain = [word for word in words if not verbs.is_adverb(word)]
+    if len(plain) < 2:
+        return False
+    if words[0] == "i" and words[1] in verbs.AUXILIARIES and words[2:4] == ["not", ","]:
+        return True  # "I have not, too costly" leans on a question
+    if plain[0] in verbs.THIRDS and plain[1] in ("me", "us", "like"):
+        return True
+    if plain[0] in _DEPENDENT and plain[1] in SUBJECT_PRONOUNS and "," not in plain:
+        return plain[0] in ("why", "which") or sum(word in SUBJECT_PRONOUNS | FIRST_PERSON for word in plain) == 1
+    if plain[-2:] == ["found", "out"] or _BARE_INFINITIVE.search(" ".join(words)):
+        return True
+    return plain[0] == "i" and plain[-1] in _NEED_AN_OBJECT and verbs.AUXILIARIES.issuperset(plain[1:-1])
 
 
 def _is_english(tokens: Tokens, english: Container[str]) -> bool:
@@ -47,7 +91,7 @@ def _is_english(tokens: Tokens, english: Container[str]) -> bool:
     return 2 * known >= len(common) or (len(common) <= 4 and (tokens[0].word == "i" or tokens[0].word in verbs.PLAIN))
 
 
-def _is_elliptical(words: list[str]) -> bool:
+def is_elliptical(words: list[str]) -> bool:
     """ "My dad does", "I still want to" and "Mine is blue" mean nothing without the words before them."""
     last = words[-2] if words[-1] in ("not", "too", "yet", "either") else words[-1]
     if (

@@ -12,6 +12,8 @@ _PREPOSITION = re.compile(r"^(?:on|in) ")
 _GOVERNED = re.compile(r"\b(?:since|until|till|by|from|for|of|before|after|through|than|is|was|to) $", re.I)
 _MODIFIED = re.compile(r"\b(?:earlier|later|early|late|the|just) $", re.I)
 _YEARLY = re.compile(r"\b(?:birthday|anniversary) (?:is|falls) (?:on |in )?(?:the )?(?:\d|[A-Z][a-z]{2,8}\b(?<!day))")
+_LAPSE = re.compile(r"\bha(?:s|ve|d) (?:not|never) [^,]{1,80}$")
+_FAVOURITE = re.compile(r"\bfavou?rite (?:\w+ ){0,2}is $")
 _ENDS = re.compile(r"\b(?:until|till|til|through|thru|(?:expires?|ends?|runs out)(?: on| in)?)(?: the)? ?$", re.I)
 
 
@@ -26,6 +28,9 @@ def timed(content: str, at: datetime | None) -> Timing:
     mentions = find_dates(content, at) if mentions_time(content) else []
     if not mentions or _YEARLY.search(content):
         return Timing(content)
+    mentions = [mention for mention in mentions if not _is_no_date(content, mention)]
+    if not mentions:
+        return Timing(content)
     ending = next((mention for mention in mentions if _is_ending(content, mention)), None)
     until = datetime.combine(ending.last + timedelta(1), time(), at.tzinfo) if ending and at else None
     when = content[mentions[0].start : mentions[0].end]
@@ -33,6 +38,13 @@ def timed(content: str, at: datetime | None) -> Timing:
         if mention.relative:
             content = content[: mention.start] + _standalone(content, mention) + content[mention.end :]
     return Timing(content, when, until)
+
+
+def _is_no_date(content: str, mention: DateMention) -> bool:
+    """ "Has not skied in two years" looks back, and a favourite Friday is no day to come."""
+    before = content[: mention.start]
+    lapse = content[mention.start :].startswith("in ") and _LAPSE.search(before) and mention.relative
+    return bool(lapse or _FAVOURITE.search(before))
 
 
 def _is_ending(content: str, mention: DateMention) -> bool:

@@ -25,6 +25,7 @@ _SPELLINGS = {
         hubby=husband tmrw=tomorrow kinda=kind+of""".split()
     )
 }
+_AFTER_IT_IS = frozenset("a an the my been called okay ok going".split())
 _AFTER_ILL = frozenset("be do go get have send take make try call check need start see".split())
 
 
@@ -81,7 +82,7 @@ def _written_out(written: str, word: str, following: list[str], index: int) -> l
         return ["I", "will"]
     if word == "id" and after in ("like", "love", "rather", "prefer"):
         return ["I", "would"]
-    if word == "its" and (after in ("a", "an", "the", "my", "been", "called") or following[:1] == ["not"]):
+    if word == "its" and (after in _AFTER_IT_IS or following[:1] == ["not"]):
         return ["it", "is" if after != "been" else "has"]
     if word.endswith("n't"):
         return [written[:-3], "not"]

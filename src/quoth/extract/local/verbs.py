@@ -19,7 +19,14 @@ _IRREGULAR = [
     write/wrote/written oversee/oversaw/overseen withdraw/withdrew/withdrawn breed/bred/bred""".split()
 ]
 PAST_OF = {base: past for base, past, _ in _IRREGULAR}
-_PASTS = frozenset(form for _, *forms in _IRREGULAR for form in forms) | {"were", "learnt", "born", "dreamt"}
+_PASTS = frozenset(form for _, *forms in _IRREGULAR for form in forms) | {
+    "were",
+    "learnt",
+    "burnt",
+    "spelt",
+    "born",
+    "dreamt",
+}
 
 # Verbs that are seldom nouns, and so can be taken for verbs wherever they stand.
 PLAIN = frozenset(

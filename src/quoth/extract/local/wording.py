@@ -14,6 +14,7 @@ _STRESS = frozenset(
 )
 _DEGREE = frozenset("pretty quite super so very".split())
 _COPULAS = frozenset("am is are was were been get".split())
+_STRESSED_VERBS = verbs.PLAIN | frozenset("have play watch drink drive cook run ride smoke travel".split())
 _BYGONE = {"am": "was", "have": "had", "feel": "felt"}  # by the time it is read, today is over
 _COMMENTS = (["so", "i"], ["so", "that"], ["so", "it"], [",", "which"], [",", "although"], ["even", "if"], [",", "so"])
 _PADDING = {
@@ -57,7 +58,8 @@ def worded(clause: Clause, judgement: Judgement) -> Tokens:
     """The doubt that a clause was said with stays in it."""
     words = ["", *clause.words, ""]
     tokens = [token for index, token in enumerate(clause.tokens) if not _only_stresses(*words[index : index + 3])]
-    tokens = _plainly(_without_comment(_without_padding(tokens or clause.tokens)), judgement.attribute)
+    tokens = _without_comment(_without_padding(_unstressed(tokens or clause.tokens)))
+    tokens = _plainly(tokens, judgement.attribute)
     if judgement.durability == "ephemeral" and "today" in words and words[1] == "i" and words[2] in _BYGONE:
         tokens = [
             tokens[0],
@@ -87,12 +89,22 @@ def _only_stresses(before: str, word: str, after: str) -> bool:
     if word in _DEGREE:
         return before in _COPULAS and after not in FUNCTION_WORDS and after not in ("", "much", "many")
     if word in ("just", "even"):  # with a past verb, "just" tells the time
-        return before in ("i", "am", "not", "can") and not verbs.is_past(after) and after not in ("now", "about", "a")
+        follows = before in ("i", "am", "not", "can", "to") or verbs.is_adverb(before) or before in verbs.STATIVE
+        return follows and not verbs.is_past(after) and after not in ("now", "about", "a")
     if word == "do":
-        return (before == "i" or before in _STRESS) and (
-            after in verbs.STATIVE or after in ("have", "own", "play", "live")
-        )
+        return (before == "i" or before in _STRESS) and (after in verbs.STATIVE or after in _STRESSED_VERBS)
     return (word in _STRESS and before not in ("a", "an", ",")) or (word == "guys" and before == "you")
+
+
+def _unstressed(tokens: Tokens) -> Tokens:
+    """ "I did row" as "I rowed", and "I am a baker myself" as "I am a baker"."""
+    words = words_of(tokens)
+    if words[:2] == ["i", "did"] and not _STRESSED_VERBS.isdisjoint(words[2:3]):
+        return [tokens[0], tokens[2].becoming(verbs.past(words[2])), *tokens[3:]]
+    if words[-1] == "myself" and len(words) > 3 and (words[1] in verbs.STATIVE or verbs.is_adverb(words[-2])):
+        is_object = words[-2] in FUNCTION_WORDS or words[-2] in verbs.BASES or verbs.is_gerund(words[-2])
+        return tokens if is_object or words[-3] == "to" else tokens[:-1]
+    return tokens
 
 
 def _without_padding(tokens: Tokens) -> Tokens:
