@@ -1,6 +1,5 @@
 """A head start for a process that will answer one query and exit."""
 
-import gc
 import os
 import threading
 from contextlib import suppress
@@ -14,7 +13,7 @@ def prepare_to_recall(db: str | None) -> None:
     """Load the default encoder on another core, while this thread imports the store's modules."""
     if os.environ.get("QUOTH_ENCODER") or os.environ.get("QUOTH_ENCODER_URL") or is_service(store_location(db)):
         return
-    gc.set_threshold(200_000)  # importing makes many objects and no garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than one query gains
     from quoth.encoder import onnx_encoder
 
     def load() -> None:

@@ -125,7 +125,7 @@ def test_the_queries_of_one_add_use_narrow_indexes(sqlite_store):
     queries = [sql for sql in seen if sql.startswith(("SELECT", "UPDATE", "DELETE"))]
     steps = {row[3] for sql in queries for row in driver.execute(f"EXPLAIN QUERY PLAN {sql}")}
     wide = [step for step in steps if step.startswith("SCAN") or step.endswith("(space_id=?)")]
-    assert len(queries) > 20 and [s for s in wide if "private_messages" not in s and "CONSTANT" not in s] == []
+    assert len(queries) > 20 and [s for s in wide if "CONSTANT" not in s] == []
 
 
 def lived_in(store):

@@ -1,6 +1,7 @@
 import pytest
 
-from quoth.text.privacy import echo_spans, read_privacy
+from quoth.reconcile.secrecy import Echoes
+from quoth.text.privacy import read_privacy
 
 SECRET = "I'm moving to Brindlewood"
 
@@ -192,9 +193,9 @@ def test_only_plain_words_of_the_speaker_loosen(text, public, standing):
 )
 def test_an_echo_is_the_sentence_that_gives_the_secret_away(secret, echo):
     reply = f"I won't tell anyone, Mira, and will keep it between us.\n{echo} What else is new?"
-    assert [reply[start:end] for start, end in echo_spans(reply, secret, known="Mira")] == [echo]
+    assert [reply[start:end] for start, end in Echoes([secret], "Mira").spans(reply)] == [echo]
 
 
 def test_common_words_and_known_names_are_no_echo():
     secret = "Keep it quiet: Mira and I are moving to Brindlewood next week."
-    assert echo_spans("Mira, keep moving the boxes next week.", secret, known="Mira") == []
+    assert Echoes([secret], "Mira").spans("Mira, keep moving the boxes next week.") == []

@@ -1,5 +1,7 @@
 """The `quoth` command. Its modules import the store only inside their commands, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -8,17 +10,20 @@ from quoth.text.clean import printable
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage, and a process that is ending need not look for any.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if sys.argv[1:2] == ["hook"]:  # a hook runs on every turn, so it does without the other commands' imports
         from quoth.hooks.command import main as run_hook
 
         run_hook(sys.argv[2:])
-    from quoth.cli.app import app
+    from quoth.cli.app import app_for
 
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="quoth")
+        app_for(sys.argv[1:2])(prog_name="quoth")
     except QuothError as error:
         _fail(str(error))
     except BrokenPipeError:

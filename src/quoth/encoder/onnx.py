@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from quoth.errors import EncoderError
 from quoth.records.extraction import Vector
 
 MAX_CHARACTERS = 2000  # the tokenizer truncates long before this; it only spares it the reading
+STOCK_PHRASE = 24  # characters: "Thanks!" and "Sounds good." come again and again, so their vectors are kept
 SECONDS_BETWEEN_TRIES = 30
 THREADS = min(os.cpu_count() or 1, 4)
 
@@ -30,6 +32,7 @@ class OnnxEncoder:
         self.name = name
         self._lock = threading.Lock()
         self._session: Any = None
+        self._run_stock = lru_cache(maxsize=4096)(self._run)
         self._failure: tuple[float, str] | None = None
 
     def load(self) -> None:
@@ -71,6 +74,9 @@ class OnnxEncoder:
             return unit(np.array(list(pool.map(self._pooled, texts)), dtype=np.float32))
 
     def _pooled(self, text: str) -> Any:
+        return self._run_stock(text) if len(text) <= STOCK_PHRASE else self._run(text)
+
+    def _run(self, text: str) -> Any:
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids[:512]], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]

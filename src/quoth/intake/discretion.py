@@ -20,7 +20,7 @@ class Discretion:
     def __init__(self, tx: Transaction, session: SessionRow, names: Sequence[str]) -> None:
         self.tx, self.session = tx, session
         secrets = messages.recent_secrets(tx.conn, tx.space.id, SECRETS_WATCHED)
-        self._secrets, self._known = secrets, " ".join(names)
+        self._secrets, self._known = secrets, " ".join(sorted(set(names)))
         self._echoes: dict[bool, secrecy.Echoes] = {}
         self._confided: list[StoredMessage] = []
         self._referring: list[StoredMessage] = []
@@ -47,7 +47,7 @@ class Discretion:
             spans, self.session.confiding = [(0, len(message.content))], None
         if speaks and privacy.covers_next:
             self.session.confiding = message.speaker_id
-        if secrecy.mark_private(message, spans):
+        if secrecy.mark_private(message, spans) and message.role == "user":
             self._confided.append(message)
         if speaks and privacy.refers_back:
             self._referring.append(message)

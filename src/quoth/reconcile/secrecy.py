@@ -9,7 +9,8 @@ from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Statement, StoredMessage
 from quoth.storage import messages
 from quoth.text.clean import blank
-from quoth.text.privacy import echo_spans
+from quoth.text.privacy import is_echo
+from quoth.text.sentences import sentence_spans
 from quoth.text.terms import terms
 
 REPLIES_SEARCHED = 50
@@ -28,10 +29,13 @@ class Echoes:
                 self._with_term[term].add(secret)
 
     def spans(self, text: str) -> list[Span]:
-        if not self._with_term:
+        if not self._with_term or self._with_term.keys().isdisjoint(terms(text)):
             return []
-        secrets = {secret for term in set(terms(text)) for secret in self._with_term.get(term, ())}
-        return sorted({span for secret in secrets for span in echo_spans(text, secret, self._known)})
+        return [(start, end) for start, end in sentence_spans(text) if self._repeats(text[start:end])]
+
+    def _repeats(self, sentence: str) -> bool:
+        secrets = {secret for term in set(terms(sentence)) for secret in self._with_term.get(term, ())}
+        return any(is_echo(sentence, secret, self._known) for secret in secrets)
 
 
 def wording_of(said: Statement) -> str:
@@ -74,7 +78,7 @@ def seal(bench: Workbench, message: StoredMessage, spans: Sequence[Span]) -> Non
 
 def seal_echoes(bench: Workbench, message: StoredMessage) -> None:
     later = messages.after(bench.tx.conn, bench.tx.space.id, message, REPLIES_SEARCHED)
-    names = " ".join({said.speaker for said in (message, *later)})
+    names = " ".join(sorted({said.speaker for said in (message, *later)}))
     echoes = Echoes((message.content[start:end] for start, end in message.private_spans), names)
     for reply in later:
         if spans := echoes.spans(reply.content):

@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, insert, select, tuple_, update
 
+from quoth.gate import PRIVATE
 from quoth.records.stored import StoredMessage
 from quoth.storage.database import Transaction
 from quoth.storage.queries import among, in_space, rows_for, run, run_for, run_many
-from quoth.storage.schema.log import IS_PRIVATE, messages, sessions
+from quoth.storage.schema.log import messages, sessions
 from quoth.text.terms import term_ids
 
 SEARCHED_KINDS = ("speech", "note")
@@ -34,7 +35,7 @@ _NUMBERED = _ALL.where(among(messages.c.no))
 _WITH_IDS = _IN_SESSION.where(among(messages.c.id))
 _PRIVATE = (
     select(messages.c.session_no, messages.c.content, messages.c.private_spans)
-    .where(in_space(messages), IS_PRIVATE)
+    .where(in_space(messages), messages.c.visibility == PRIVATE, messages.c.role == "user")
     .order_by(messages.c.no.desc())
     .limit(bindparam("limit"))
 )
@@ -93,7 +94,10 @@ def places(conn: Connection, space_id: int, session_no: int | None = None) -> Se
 
 
 def recent_secrets(conn: Connection, space_id: int, limit: int) -> list[tuple[int, str]]:
-    """(session number, words) for the private spans of the latest private messages."""
+    """(session number, words) for the private spans of people's latest private messages.
+
+    An assistant's are echoes. If they counted too, each long reply would make the next one private.
+    """
     rows = run(conn, _PRIVATE, {"space": space_id, "limit": limit})
     return [(session, content[start:end]) for session, content, spans in rows for start, end in spans]
 

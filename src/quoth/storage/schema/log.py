@@ -1,10 +1,8 @@
 """The message log, which is the source of truth."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, SmallInteger, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, SmallInteger, Table, Text
 
 from quoth.storage.schema.base import Json, Serial, key, metadata, required, space_key
-
-IS_PRIVATE = text("visibility = 2")  # a literal, because a partial index does not match a bound value
 
 store_facts = Table("store_facts", metadata, key("name", Text), required("value", Text))
 
@@ -88,7 +86,7 @@ messages = Table(
     Index("messages_by_id", "space_id", "session_no", "id", unique=True),
     Index("messages_in_order", "space_id", "session_no", "said_at", "no"),
     Index("messages_by_rev", "space_id", "rev"),
-    Index("private_messages", "space_id", "no", sqlite_where=IS_PRIVATE, postgresql_where=IS_PRIVATE),
+    Index("messages_by_visibility", "space_id", "visibility", "no"),
 )
 
 # A keyed digest of every version of every message. It outlives forgetting, so that a redelivery changes nothing.

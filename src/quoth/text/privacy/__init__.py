@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from quoth.records import Visibility
 from quoth.text.contacts import contact_spans
 from quoth.text.health import health_spans
-from quoth.text.privacy.echoes import echo_spans
+from quoth.text.privacy.echoes import is_echo
 from quoth.text.privacy.permissions import read_permissions
 from quoth.text.privacy.requests import read_requests
 from quoth.text.scanning import Span, fold, merged
 
-__all__ = ["Privacy", "echo_spans", "read_privacy"]
+__all__ = ["Privacy", "is_echo", "read_privacy"]
 
 
 @dataclass(frozen=True)

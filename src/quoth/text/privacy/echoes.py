@@ -7,8 +7,7 @@ from functools import lru_cache
 from quoth.text import lexicon
 from quoth.text.health import is_clinical
 from quoth.text.privacy import cues
-from quoth.text.scanning import Span, fold
-from quoth.text.sentences import sentence_spans
+from quoth.text.scanning import fold
 from quoth.text.terms import STOP_WORDS, stem, terms, words
 
 _MARK = re.compile(r"\[REDACTED:\w+\]")
@@ -40,15 +39,12 @@ class _Traces:
     numbers: frozenset[str]
 
 
-def echo_spans(reply: str, secret: str, known: str = "") -> list[Span]:
-    """The sentences of `reply` that have a distinctive word or number of `secret`, or much of its plain wording.
+def is_echo(sentence: str, secret: str, known: str = "") -> bool:
+    """Whether it has a distinctive word or number of `secret`, or much of its plain wording.
 
     Words in `known`, such as the speakers' names, do not count.
     """
-    traces = _traces(secret, known)
-    if not _echoes(reply, traces):
-        return []
-    return [(start, end) for start, end in sentence_spans(reply) if _echoes(reply[start:end], traces)]
+    return _echoes(sentence, _traces(secret, known))
 
 
 def _echoes(text: str, traces: _Traces) -> bool:
@@ -66,7 +62,7 @@ def _said(text: str) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
     return frozenset(terms(text)), _names(text), _numbers(text)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _traces(secret: str, known: str) -> _Traces:
     secret = _MAIL_HOST.sub(" ", _MARK.sub(" ", secret))
     ignored, names = _stems(_LIGHT) | set(terms(known)), _names(secret)

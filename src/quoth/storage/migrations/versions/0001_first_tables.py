@@ -155,14 +155,8 @@ def upgrade() -> None:
     )
     op.create_index("messages_by_id", "messages", ["space_id", "session_no", "id"], unique=True)
     op.create_index("messages_by_rev", "messages", ["space_id", "rev"])
+    op.create_index("messages_by_visibility", "messages", ["space_id", "visibility", "no"])
     op.create_index("messages_in_order", "messages", ["space_id", "session_no", "said_at", "no"])
-    op.create_index(
-        "private_messages",
-        "messages",
-        ["space_id", "no"],
-        sqlite_where=sa.text("visibility = 2"),
-        postgresql_where=sa.text("visibility = 2"),
-    )
     op.create_table(
         "outbox",
         _required("space_id", sa.BigInteger),
