@@ -60,9 +60,17 @@ def run_directly(conn: Connection, statement: Statement, values: Mapping[str, An
     """Its rows, as named tuples. It joins the transaction that `conn` has begun."""
     forms, names = _compiled.setdefault(statement, {}), tuple(values)
     compiled = forms.get(names) or forms.setdefault(names, _Compiled(statement, conn.dialect, names))
-    driver = cast(sqlite3.Connection, conn.connection.driver_connection)
+    return [compiled.read(raw) for raw in _fetch(conn, compiled.text(values), compiled.bound(values))]
+
+
+def begin_directly(conn: Connection, sql: str) -> None:
+    """`conn` then commits or rolls back as usual."""
+    conn.begin()
+    _fetch(conn, sql, ())
+
+
+def _fetch(conn: Connection, sql: str, bound: Sequence[Any]) -> list[Any]:
     try:
-        found = driver.execute(compiled.text(values), compiled.bound(values)).fetchall()
+        return cast(sqlite3.Connection, conn.connection.driver_connection).execute(sql, bound).fetchall()
     except sqlite3.Error as error:
         raise DBAPIError.instance(None, None, error, sqlite3.Error) from None
-    return [compiled.read(raw) for raw in found]

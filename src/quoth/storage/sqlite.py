@@ -14,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from quoth.errors import InputError, StoreError, StoreUnavailableError
 from quoth.storage import versions
 from quoth.storage.database import ENGINE_OPTIONS, Database
+from quoth.storage.prepared import begin_directly
 
 BUSY_SECONDS = 60
 
@@ -82,11 +83,11 @@ class SqliteDatabase(Database):
     @contextmanager
     def _start(self, conn: Connection, *, writing: bool) -> Iterator[None]:
         if not writing:
-            conn.exec_driver_sql("BEGIN")
+            begin_directly(conn, "BEGIN")
             yield
             return
         with self._writer:
-            conn.exec_driver_sql("BEGIN IMMEDIATE")
+            begin_directly(conn, "BEGIN IMMEDIATE")
             yield
 
     def _explain(self, error: DBAPIError) -> StoreError:

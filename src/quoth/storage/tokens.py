@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from quoth.records.times import micros, moment_at, now_micros
+from quoth.storage.queries import first
 from quoth.storage.schema.service import tokens
 from quoth.tokens import Token
 
@@ -27,7 +28,7 @@ def add(conn: Connection, token: Token, digest: bytes) -> None:
 
 def find(conn: Connection, token_id: str) -> tuple[Token, bytes] | None:
     """The token with its digest."""
-    row = conn.execute(_BY_ID, {"token": token_id}).first()
+    row = first(conn, _BY_ID, {"token": token_id})
     return (_token(row), row.digest) if row else None
 
 
