@@ -5,11 +5,13 @@ python benchmarks/concurrency.py [--provider anthropic] [--db postgresql://...]
 
 import argparse
 import json
+import multiprocessing
 import sys
 import tempfile
 import time
 import uuid
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import quoth
@@ -21,14 +23,20 @@ DELAY = 0.2
 TARGET = 10
 
 
+def serve(pipe: Connection, provider: str) -> None:
+    """In a process of its own, as a real server is. It sends its settings, and when told, the texts of each call."""
+    with ModelServer(default=lambda call: replace(echo(call), delay=DELAY)) as server:
+        pipe.send(server.settings(provider))
+        pipe.recv()
+        pipe.send([call.texts for call in server.calls])
+
+
 def drain(options: argparse.Namespace, location: str | Path, concurrency: int) -> dict[str, float]:
-    with (
-        ModelServer(default=lambda call: replace(echo(call), delay=DELAY)) as server,
-        quoth.open(location, **server.settings(options.provider, concurrency=concurrency)) as store,
-    ):
+    ours, theirs = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=serve, args=(theirs, options.provider), daemon=True).start()
+    with quoth.open(location, **ours.recv(), concurrency=concurrency) as store:
         space = store.space(uuid.uuid4().hex)
         space.add("I am here to load the encoder and the SDK.")
-        server.calls.clear()
         for turn in range(options.turns):
             for session in range(options.sessions):
                 message = {"name": f"Owner {session}", "content": f"I own locker {session} in hall {turn}"}
@@ -38,8 +46,10 @@ def drain(options: argparse.Namespace, location: str | Path, concurrency: int) -
         seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
     if report.dead or report.paused:
         sys.exit(f"not every job ended well: {report}")
-    check_order([text for call in server.calls for text in call.texts], options)
-    return {"seconds": round(seconds, 2), "cpu_seconds": round(cpu, 2), "calls": len(server.calls)}
+    ours.send("done")
+    calls = ours.recv()[1:]
+    check_order([text for texts in calls for text in texts], options)
+    return {"seconds": round(seconds, 2), "cpu_seconds": round(cpu, 2), "calls": len(calls)}
 
 
 def check_order(asked: list[str], options: argparse.Namespace) -> None:

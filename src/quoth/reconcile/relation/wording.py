@@ -48,6 +48,10 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMBERS = {word: n for n, word in enumerate(_UNITS)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 _COMPOUND_NUMBER = re.compile(r"\b([2-9])0 ([1-9])\b(?![.:,/-]\d)")
 _NAMESAKE = re.compile(r"\b(?:reports to|married to|with|called|named|manager is|name is) (?:April|May|June?|Jan)$")
+_INTRODUCED = r"(?:^\w+'s (?:[a-z-]+ ){0,2}[a-z-]+,? (?=\0))?"  # "Ana's sister Lena", for Lena
+_SUBJECT = re.compile(
+    rf"{_INTRODUCED}(?<![a-z])(?:the )?(?:\0|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I
+)
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
 
 
@@ -68,17 +72,10 @@ def _with_subject_marked(text: str, subject: str) -> str:
     owner = subject.partition("'s ")[0].strip()
     if not owner:
         return text
-    marked = _subject_pattern(owner).sub(lambda found: " @s " if found[1] else " @ ", text)
+    # The name is swapped for one character first, so that the long pattern is compiled once and not for every name.
+    name = r"^team\b|(?<![a-z])the team\b" if owner == "team" else rf"(?<![a-z]){re.escape(owner)}(?![a-z])"
+    marked = _SUBJECT.sub(lambda found: " @s " if found[1] else " @ ", re.sub(name, "\0", text, flags=re.I))
     return marked.replace(" @s  team's ", " @s ")  # it stands for "our"
-
-
-@lru_cache(maxsize=256)
-def _subject_pattern(owner: str) -> re.Pattern[str]:
-    name = re.escape(owner) if owner != "team" else "^team|the team"
-    introduced = rf"(?:^\w+'s (?:[a-z-]+ ){{0,2}}[a-z-]+,? (?={name}\b))?"  # "Ana's sister Lena", for Lena
-    return re.compile(
-        rf"{introduced}(?<![a-z])(?:the )?(?:{name}|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I
-    )
 
 
 @lru_cache(maxsize=50_000)
