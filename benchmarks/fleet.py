@@ -27,7 +27,7 @@ from kit import postgres_database
 from model_server import ModelServer, echo
 
 SPACES, SESSIONS, BATCH = 20, 10, 5
-KILL_EVERY, RESTART_EVERY, PATIENCE = 3, 25, 180
+KILLS, RESTARTS, PATIENCE = 12, 3, 180
 
 
 class Fleet:
@@ -68,7 +68,7 @@ def despite_outages(call: Callable[..., object], *arguments: object, **options: 
     sys.exit("PostgreSQL did not come back")
 
 
-def wait_for_queue(store: quoth.Store, meanwhile: Callable[[], object] = lambda: None) -> None:
+def wait_for_queue(store: quoth.Store, meanwhile: Callable[[], object] = lambda: None, pause: float = 0.05) -> None:
     left, moved_at = None, time.monotonic()
     while queued := despite_outages(store.status).jobs["queued"]:
         if queued != left:
@@ -76,7 +76,7 @@ def wait_for_queue(store: quoth.Store, meanwhile: Callable[[], object] = lambda:
         elif time.monotonic() - moved_at > PATIENCE:
             sys.exit(f"{queued} jobs are stuck")
         meanwhile()
-        time.sleep(0.05)
+        time.sleep(pause)
 
 
 def chaos(url: str, options: argparse.Namespace) -> dict[str, object]:
@@ -92,11 +92,12 @@ def chaos(url: str, options: argparse.Namespace) -> dict[str, object]:
             despite_outages(space.add, batch, session=f"s{chance.randrange(SESSIONS)}", wait=False)
 
     def disrupt() -> None:
-        elapsed = time.monotonic() - started
-        if elapsed > (done["kills"] + 1) * KILL_EVERY:
+        """At even steps of the work, so that each blow lands on busy workers however fast the machine is."""
+        share = despite_outages(store.status).jobs["ok"] * BATCH / options.messages
+        if share > (done["kills"] + 1) / (KILLS + 1):
             workers.kill_one(done["kills"] % len(workers.workers))
             done["kills"] += 1
-        if options.restart and elapsed > (done["restarts"] + 0.4) * RESTART_EVERY:
+        if options.restart and share > (done["restarts"] + 0.1) / RESTARTS:
             subprocess.run(["bash", "-c", options.restart], check=True)
             done["restarts"] += 1
 
@@ -105,8 +106,8 @@ def chaos(url: str, options: argparse.Namespace) -> dict[str, object]:
         producer.start()
         while producer.is_alive():
             disrupt()
-            time.sleep(0.1)
-        wait_for_queue(store, disrupt)
+            time.sleep(0.5)
+        wait_for_queue(store, disrupt, pause=0.5)
         seconds = round(time.monotonic() - started)
         stored = Counter(message.id for space in store.spaces() for message in space.messages())
         cited = Counter(
