@@ -1,5 +1,6 @@
 """Making words private after they were stored, along with all that rests on them or repeats them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from quoth.text.sentences import sentence_spans
 from quoth.text.terms import terms
 
 REPLIES_SEARCHED = 50
+_DIGIT = re.compile(r"\d")
 Span = tuple[int, int]
 
 
@@ -25,17 +27,22 @@ class Echoes:
         self._with_term: dict[str, set[str]] = defaultdict(set)
         names = set(terms(known))
         for secret in secrets:
-            for term in set(terms(secret)) - names:
+            for term in _clues(secret) - names:
                 self._with_term[term].add(secret)
 
     def spans(self, text: str) -> list[Span]:
-        if not self._with_term or self._with_term.keys().isdisjoint(terms(text)):
+        if not self._with_term or self._with_term.keys().isdisjoint(_clues(text)):
             return []
         return [(start, end) for start, end in sentence_spans(text) if self._repeats(text[start:end])]
 
     def _repeats(self, sentence: str) -> bool:
-        secrets = {secret for term in set(terms(sentence)) for secret in self._with_term.get(term, ())}
+        secrets = {secret for term in _clues(sentence) for secret in self._with_term.get(term, ())}
         return any(is_echo(sentence, secret, self._known) for secret in secrets)
+
+
+def _clues(text: str) -> set[str]:
+    """Its terms. A number can be grouped in many ways, so all texts with digits share one more."""
+    return {*terms(text), *("#" if _DIGIT.search(text) else "")}
 
 
 def wording_of(said: Statement) -> str:
