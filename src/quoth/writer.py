@@ -56,20 +56,21 @@ class Writer:
         if not (drafts := read_drafts(given, self._redact)):
             return Receipt(status="skipped", reason="empty")
         due_at = now_micros() + int(settings.idle_seconds * SECOND) if settings.mode == "batch" else 0
-        with self._writing() as (tx, _):
+
+        def append(tx: Transaction) -> tuple[int, list[log.Appended]]:
             zone = self.runtime.zone_of(tx.space)
-            drafts = [draft.in_zone(zone) for draft in drafts]
-            delivery = log.Delivery(
-                surface, participants, due_at, offset_of(datetime.now(zone)), listed=len(drafts) > 1
-            )
-            routed = routing.route(tx, drafts) if session is None else {session: drafts}
-            appended = [log.append(tx, name, theirs, delivery) for name, theirs in routed.items()]
+            zoned = [draft.in_zone(zone) for draft in drafts]
+            delivery = log.Delivery(surface, participants, due_at, offset_of(datetime.now(zone)), len(zoned) > 1)
+            routed = routing.route(tx, zoned) if session is None else {session: zoned}
+            return tx.space.id, [log.append(tx, name, theirs, delivery) for name, theirs in routed.items()]
+
+        space_id, appended = self.runtime.db.write_with_others((self.org, self.name), append)
         job_ids, run = [job_id for each in appended for job_id in each.job_ids], wait and not due_at
         lanes = [each.lane for each in appended if each.lane]
         if run:
-            receipts.run_through(self.runtime.runner, tx.space.id, lanes)
+            receipts.run_through(self.runtime.runner, space_id, lanes)
         if not job_ids:  # a redelivery is told if the first delivery's work is not done
-            job_ids, run = receipts.unfinished(self.runtime.db, tx.space.id, lanes), True
+            job_ids, run = receipts.unfinished(self.runtime.db, space_id, lanes), True
         receipt = receipts.receipt(self.runtime.db, job_ids, "already_known", look=run)
         return replace(
             receipt, stored=sum(each.stored for each in appended), known=sum(each.known for each in appended)

@@ -2,10 +2,11 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -14,6 +15,9 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from quoth.errors import StoreError, StoreUnavailableError
 from quoth.storage import spaces
 from quoth.storage.spaces import SpaceRow
+
+R = TypeVar("R")
+SpaceKey = int | tuple[str, str]
 
 # Bound values are users' text, so they are kept out of every error and log line.
 ENGINE_OPTIONS = {
@@ -79,14 +83,23 @@ class Database(ABC):
         return self._transaction(writing=True)
 
     @contextmanager
-    def write(self, space: int | tuple[str, str]) -> Iterator[Transaction]:
+    def write(self, space: SpaceKey) -> Iterator[Transaction]:
         """Lock a space, by id or by (org, name). A named space is created on its first write."""
-        with self.begin() as conn:
-            row = spaces.get(conn, space, lock=True) if isinstance(space, int) else self._lock_named(conn, *space)
-            before = (row.counter, row.epoch)
-            yield Transaction(self, conn, row)
-            if (row.counter, row.epoch) != before:
-                spaces.save(conn, row, "counter", "epoch")
+        with self.begin() as conn, self._holding(conn, space) as tx:
+            yield tx
+
+    def write_with_others(self, space: SpaceKey, work: Callable[[Transaction], R]) -> R:
+        """A write that may share its commit with other threads'. `work` may be rolled back and run again."""
+        with self.write(space) as tx:
+            return work(tx)
+
+    @contextmanager
+    def _holding(self, conn: Connection, space: SpaceKey) -> Iterator[Transaction]:
+        row = spaces.get(conn, space, lock=True) if isinstance(space, int) else self._lock_named(conn, *space)
+        before = (row.counter, row.epoch)
+        yield Transaction(self, conn, row)
+        if (row.counter, row.epoch) != before:
+            spaces.save(conn, row, "counter", "epoch")
 
     def _lock_named(self, conn: Connection, org: str, name: str) -> SpaceRow:
         while (row := spaces.find(conn, org, name, lock=True)) is None:

@@ -9,6 +9,8 @@ from procrastinate.schema import SchemaManager
 from sqlalchemy import Connection, bindparam, column, inspect, literal_column, select, table
 from sqlalchemy.exc import DBAPIError
 
+from quoth.storage.queries import first
+
 RUN_LANE = "quoth.run_lane"
 
 _queue = table("procrastinate_jobs", column("id"), column("queueing_lock"), column("status"))
@@ -34,7 +36,7 @@ def key_of(space_id: int, lane: int) -> str:
 def announce(conn: Connection, space_id: int, lane: int) -> None:
     """The caller holds the space's lock. A task that already waits for the lane is held until this commits."""
     key = key_of(space_id, lane)
-    if conn.execute(_HOLD, {"key": key}).first():
+    if first(conn, _HOLD, {"key": key}):
         return
     task = _app().configure_task(RUN_LANE, queueing_lock=key, connection=conn.connection.driver_connection)
     try:

@@ -9,7 +9,7 @@ from quoth.encoder.vectors import pack
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import statements
 
-BATCH = 4000
+BATCH = 1000  # a small one's memory is used again for the next
 
 Rows = Sequence[Sequence[Any]]
 

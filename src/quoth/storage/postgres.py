@@ -1,22 +1,27 @@
 """A store in a PostgreSQL database, in a schema of its own."""
 
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from importlib.util import find_spec
+from typing import Any
 
-from sqlalchemy import BigInteger, Connection, bindparam, create_engine, func, inspect, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import BigInteger, Connection, bindparam, create_engine, event, func, inspect, select
+from sqlalchemy.exc import DBAPIError, DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from quoth.errors import InputError, StoreError, StoreUnavailableError
 from quoth.records.times import now_micros
 from quoth.storage import versions
 from quoth.storage.database import ENGINE_OPTIONS, Database
+from quoth.storage.prepared import begin_directly
 
 SCHEMA = "quoth"
 SETUP_LOCK = 0x71756F7468
 # Connection failures, rollbacks, exhausted resources and shutdowns: the same call can succeed later.
 PASSING_STATES = ("08", "40", "53", "57")
+TRUSTED_SECONDS = 1.0
 
 _KEY = bindparam("key", type_=BigInteger)
 _LOCK, _TRY_LOCK = select(func.pg_advisory_lock(_KEY)), select(func.pg_try_advisory_lock(_KEY))
@@ -35,10 +40,10 @@ class PostgresDatabase(Database):
             creator=partial(psycopg.connect, self.conninfo, autocommit=True),
             pool_size=16,
             max_overflow=-1,
-            pool_pre_ping=True,
             pool_use_lifo=True,
             **ENGINE_OPTIONS,
         )
+        event.listen(self.engine, "checkout", _check_alive)
         try:
             self._prepare()
         except StoreError:
@@ -62,7 +67,7 @@ class PostgresDatabase(Database):
             dispatch.create_queue(conn, SCHEMA)
 
     def _start(self, conn: Connection, *, writing: bool) -> AbstractContextManager[object]:
-        conn.exec_driver_sql(f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writing else 'REPEATABLE READ READ ONLY'}")
+        begin_directly(conn, f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writing else 'REPEATABLE READ READ ONLY'}")
         return nullcontext()
 
     def _explain(self, error: DBAPIError) -> StoreError:
@@ -103,6 +108,21 @@ class PostgresDatabase(Database):
             version = conn.exec_driver_sql("SHOW server_version").scalar()
             vector = conn.exec_driver_sql("SELECT extversion FROM pg_extension WHERE extname = 'vector'").scalar()
         return f"PostgreSQL {version} with pgvector {vector}"
+
+
+def _check_alive(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """A server that hung up shows on the socket. One that vanished takes a round trip to find, so that is rationed."""
+    import psycopg
+
+    try:
+        if time.monotonic() - entry.info.get("checked_at", 0) > TRUSTED_SECONDS:
+            connection.execute(";")
+            entry.info["checked_at"] = time.monotonic()
+        else:
+            connection.pgconn.consume_input()  # its last words
+            connection.pgconn.consume_input()  # the end of the stream
+    except psycopg.Error:
+        raise DisconnectionError from None
 
 
 def _conninfo(url: str) -> str:

@@ -22,10 +22,7 @@ def among(column: ColumnElement[Any]) -> ColumnElement[bool]:
 
 def run(conn: Connection, statement: Statement, values: Mapping[str, Any]) -> Sequence[Any]:
     """Its rows, if it returns any. A list may be bound only through `among`."""
-    if conn.dialect.name == "sqlite":
-        return run_directly(conn, statement, values)
-    result = conn.execute(statement, values)
-    return result.all() if result.returns_rows else ()
+    return run_directly(conn, statement, values)
 
 
 def first(conn: Connection, statement: Statement, values: Mapping[str, Any]) -> Any:

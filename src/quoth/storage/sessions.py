@@ -37,6 +37,8 @@ _MEMBERS = select(circle_members.c.circle, circle_members.c.member).where(
 )
 _SEEN = select(seen.c.digest, seen.c.position).where(in_space(seen), among(seen.c.digest))
 _THREAD = select(seen.c.position, seen.c.turn).where(in_space(seen), seen.c.thread == bindparam("thread"))
+_THREAD_END = _THREAD.order_by(seen.c.position.desc()).limit(bindparam("limit"))
+_THREAD_FROM = _THREAD.where(seen.c.position >= bindparam("start")).order_by(seen.c.position).limit(bindparam("limit"))
 _SEE, _JOIN = insert(seen), insert(circle_members)
 
 
@@ -64,7 +66,7 @@ def awaiting_minutes(conn: Connection, idle_since: int) -> list[tuple[int, int]]
 
 
 def create(tx: Transaction, session: SessionRow) -> None:
-    tx.conn.execute(_INSERT, {"space_id": tx.space.id, **{name: getattr(session, name) for name in _COLUMNS}})
+    run(tx.conn, _INSERT, {"space_id": tx.space.id, **{name: getattr(session, name) for name in _COLUMNS}})
 
 
 def save(tx: Transaction, session: SessionRow) -> None:
@@ -80,12 +82,11 @@ def circle_of(tx: Transaction, members: Collection[str]) -> int:
     """The number that stands for exactly these people."""
     distinct = sorted(set(members))
     digest = tx.space.digest("circle", distinct)
-    no: int | None = tx.conn.execute(_CIRCLE, {"space": tx.space.id, "digest": digest}).scalar()
-    if no is None:
-        no = tx.next_no()
-        tx.conn.execute(insert(circles), {"space_id": tx.space.id, "no": no, "digest": digest})
-        rows = [{"space_id": tx.space.id, "member": member, "circle": no} for member in distinct]
-        run_many(tx.conn, _JOIN, rows)
+    if known := first(tx.conn, _CIRCLE, {"space": tx.space.id, "digest": digest}):
+        return int(known.no)
+    no = tx.next_no()
+    tx.conn.execute(insert(circles), {"space_id": tx.space.id, "no": no, "digest": digest})
+    run_many(tx.conn, _JOIN, [{"space_id": tx.space.id, "member": member, "circle": no} for member in distinct])
     return no
 
 
@@ -119,9 +120,8 @@ def first_seen(tx: Transaction, digests: Collection[bytes]) -> dict[bytes, int]:
 
 def turns_seen(tx: Transaction, thread: bytes, limit: int, start: int | None = None) -> list[tuple[int, bytes]]:
     """(position, turn digest) in order: the last of a thread, or those from `start` on."""
-    position = seen.c.position
-    query = _THREAD.order_by(position.desc()) if start is None else _THREAD.where(position >= start).order_by(position)
-    rows = tx.conn.execute(query.limit(limit), {"space": tx.space.id, "thread": thread})
+    values = {"space": tx.space.id, "thread": thread, "limit": limit, "start": start}
+    rows = run(tx.conn, _THREAD_END if start is None else _THREAD_FROM, values)
     return sorted((place, turn) for place, turn in rows)
 
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from sqlalchemy.exc import DBAPIError
 
 from quoth.errors import InputError, StoreError, StoreUnavailableError
 from quoth.storage import versions
-from quoth.storage.database import ENGINE_OPTIONS, Database
+from quoth.storage.database import ENGINE_OPTIONS, Database, R, SpaceKey, Transaction
 from quoth.storage.prepared import begin_directly
+from quoth.storage.sharing import SharedCommits
 
 BUSY_SECONDS = 60
 
@@ -27,6 +28,7 @@ class SqliteDatabase(Database):
         self.path = Path(target).expanduser().resolve()
         # Threads queue here, since SQLite's own waiting is a sleep and a retry.
         self._writer = threading.RLock()
+        self._shared = SharedCommits(self.begin)
         self._create_file()
         self.engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1, **ENGINE_OPTIONS
@@ -89,6 +91,13 @@ class SqliteDatabase(Database):
         with self._writer:
             begin_directly(conn, "BEGIN IMMEDIATE")
             yield
+
+    def write_with_others(self, space: SpaceKey, work: Callable[[Transaction], R]) -> R:
+        def in_space(conn: Connection) -> R:
+            with self._holding(conn, space) as tx:
+                return work(tx)
+
+        return self._shared.run(in_space)
 
     def _explain(self, error: DBAPIError) -> StoreError:
         if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
