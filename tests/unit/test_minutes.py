@@ -185,6 +185,17 @@ def test_long_loose_talk_is_sifted():
     assert [(each.category, each.subject) for each in found] == [("task", "Tariq")]
 
 
+def test_tasks_handed_out_in_a_row_stay_apart():
+    chatter = ["Wim: Um, yeah.", "Ines: Uh, let's see, um, the other one.", "Tariq: Mm-hmm.", "Wim: Okay."]
+    round_up = [
+        "Ines: Um, so for the next meeting, the potter, you'll be working on, uh, the glaze design,",
+        "Ines: uh the buyer, you're gonna be working on the supplier requirements,",
+        "Ines: and um marketing, you will be working on the spring catalogue.",
+    ]
+    tasks = minutes(*chatter * 60, *round_up, *chatter * 2, category="task")
+    assert sorted(task.turn_index for task in tasks) == [240, 241, 242]
+
+
 def test_any_jumble_of_meeting_words_quotes_its_turns_exactly():
     draw = random.Random(1)
     pieces = (

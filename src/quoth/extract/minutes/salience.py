@@ -26,9 +26,10 @@ class Choosing(NamedTuple):
     least: float  # the chance that a line and its support, between them, must have
     least_alone: float
     reach: int  # how many lines away support may lie
+    own_item: float  # a line this likely is no other's support: tasks are often handed out in a row
 
 
-CHOOSING = {TASK: Choosing(0.28, 0.08, 4), DECISION: Choosing(0.26, 0.07, 25)}
+CHOOSING = {TASK: Choosing(0.3, 0.08, 4, 0.45), DECISION: Choosing(0.26, 0.07, 25, 0.25)}
 
 
 class Highlight(NamedTuple):
@@ -108,7 +109,7 @@ def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> li
         if any(_repeats(line, earlier.move.line) for earlier in found[-40:]):
             continue
         near = [other.line for other in moves[max(at - choosing.reach, 0) : at + choosing.reach + 1]]
-        near = [other for other in near if other.turn != line.turn and left[other.index] > 0.01]
+        near = [other for other in near if other.turn != line.turn and 0.01 < left[other.index] < choosing.own_item]
         support = sorted(near, key=lambda other: -left[other.index] * (1 + overlap(line.words, other.words)))[:2]
         chance = 1 - float(np.prod([1 - left[cited.index] for cited in (line, *support)]))
         if chance >= choosing.least:
