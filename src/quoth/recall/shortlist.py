@@ -34,7 +34,7 @@ def shortlist(view: View, question: Question, keywords: Keywords, vector: Array 
     if vector is not None and view.passage_count and len(vector) == view.vectors.shape[1]:
         rough += _cosines(view, vector, count * PASSAGES_FOR_A_SEED, _highest(rough, 3 * count))
     around = _highest(rough, count)[:, None] + np.arange(-REACH + 1, REACH)
-    return np.unique(np.clip(around, 0, len(view) - 1))
+    return np.flatnonzero(np.bincount(np.clip(around, 0, len(view) - 1).ravel()))
 
 
 def _cosines(view: View, vector: Array, count: int, promising: Array) -> Array:
@@ -48,7 +48,7 @@ def _cosines(view: View, vector: Array, count: int, promising: Array) -> Array:
     vectors = view.vectors.take(rows, axis=0).astype(np.float32)
     np.maximum.at(best, positions, np.vecdot(vectors, vector) / np.sqrt(np.vecdot(vectors, vectors) + 1))
     # A turn that is not yet encoded competes on its keywords, as if it were as close as the typical candidate.
-    best[promising[best[promising] == 0]] = np.median(best[positions])
+    best[promising[best[promising] == 0]] = np.sort(best[positions])[len(positions) // 2]
     return best
 
 
