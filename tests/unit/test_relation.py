@@ -240,3 +240,16 @@ def test_any_text_is_judged_evenly_and_without_error():
         for b in chance.sample(claims, 10):
             assert same(a, b) == same(b, a)
             assert not (same(a, b) and retires(a, b, hinted=True) == "superseded")
+
+
+def quoted_decision(speaker, words):
+    content = f'The team seems to have decided, in {speaker}\'s words: "{words}".'
+    return claim(content, subject="team", category="decision")
+
+
+def test_quoted_decisions_are_judged_by_their_words_alone():
+    glaze = quoted_decision("Ines", "I suppose the glazes would be blue and green")
+    kiln = quoted_decision("Tariq", "We have more or less worked out that we are going with a smaller kiln")
+    assert retires(kiln, glaze) is None
+    assert same(quoted_decision("Wim", "We open on Monday"), quoted_decision("Ines", "We open on Monday"))
+    assert retires(quoted_decision("Wim", "The fair moved to Friday"), quoted_decision("Ines", "The fair is on Monday"))

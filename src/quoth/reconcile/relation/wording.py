@@ -52,11 +52,14 @@ _INTRODUCED = r"(?:^\w+'s (?:[a-z-]+ ){0,2}[a-z-]+,? (?=\0))?"  # "Ana's sister 
 _SUBJECT = re.compile(
     rf"{_INTRODUCED}(?<![a-z])(?:the )?(?:\0|^user|the user)(?: and others)?(?:('s)\b|(?![a-z]))", re.I
 )
+_QUOTED = re.compile(r"""^[^"]{1,120}, in [^"]{1,80}'s words: "(.*?)"?\.?$""")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
 
 
 def notation(content: str, subject: str) -> str:
-    text = _with_subject_marked(content[:MAX_CHARACTERS].replace("’", "'"), subject.replace("’", "'"))
+    # Only the quoted words are the claim: two decisions are no rivals for being in different people's words.
+    text = _QUOTED.sub(r"\1", content[:MAX_CHARACTERS].replace("’", "'"))
+    text = _with_subject_marked(text, subject.replace("’", "'"))
     for mention in reversed(find_dates(text, _ANCHOR, "future")):
         if not _NAMESAKE.search(text, 0, mention.end):
             text = f"{text[: mention.start]} #{mention.first:%Y%m%d} {text[mention.end :]}"
