@@ -6,14 +6,16 @@
 Two models are made. What a line does is learned from the model-labelled lines in training/meetings/acts. Which lines
 of long speech belong in the minutes is learned from the AMI Meeting Corpus (CC BY 4.0), given as a gzipped JSON list
 of meetings, each with `meeting`, `utterances` (`id`, `speaker`, `text`), and `actions`, `decisions` and `abstract`
-(items whose `evidence` lists utterance ids).
+(items whose `evidence` lists utterance ids). Those meetings are all about one product, so the model-written lines in
+training/meetings/spoken_tasks.txt add tasks from other walks of life.
 """
 
 import argparse
 import gzip
 import json
+import random
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +34,13 @@ from quoth.records.extraction import Sentence, Turn
 from quoth.text.sentences import passages
 
 ACTS = Path(__file__).parent / "meetings" / "acts"
+SPOKEN_TASKS = ACTS.with_name("spoken_tasks.txt")
 WEIGHTS = Path(__file__).parents[1] / "src" / "quoth" / "extract" / "minutes" / "weights.npz"
 PARTS = ("actions", "decisions", "abstract")  # the abstract's lines only help to find the other two
 FOLDS = 5
-NETWORKS = 5
+NETWORKS = 16
+NO_TASKS = ("say", "chat", "opine", "ask", "learn")
+PLANTED = 4  # lines in each meeting
 
 
 @dataclass
@@ -51,6 +56,10 @@ class Meeting:
         self.lines = [move.line for move in self.moves]
 
 
+Written = list[tuple[Line, bool]]  # with whether it is a task
+Scored = tuple[Meeting, np.ndarray]
+
+
 def as_turn(speaker: str, text: str) -> Turn:
     spans = passages(text, "user")
     vectors = onnx_encoder().encode([text[start:end] for start, end, _ in spans]) if spans else []
@@ -58,10 +67,18 @@ def as_turn(speaker: str, text: str) -> Turn:
     return Turn(role="user", speaker=speaker, content=text, sentences=sentences)
 
 
+def as_line(text: str) -> Line:
+    return max(read_lines([as_turn("Sam", text)]), key=lambda line: len(line.text))
+
+
 def read_acts() -> tuple[list[Line], np.ndarray]:
     rows = [(path.stem, text) for path in sorted(ACTS.glob("*.txt")) for text in path.read_text().splitlines()]
-    lines = [max(read_lines([as_turn("Sam", text)]), key=lambda line: len(line.text)) for _, text in rows]
-    return lines, np.array([act for act, _ in rows])
+    return [as_line(text) for _, text in rows], np.array([act for act, _ in rows])
+
+
+def read_written(lines: list[Line], acts: np.ndarray) -> Written:
+    tasks = [(as_line(text), True) for text in SPOKEN_TASKS.read_text().splitlines()]
+    return tasks + [(line, False) for line, act in zip(lines, acts, strict=True) if act in NO_TASKS]
 
 
 def read_meetings(path: Path) -> list[Meeting]:
@@ -97,32 +114,57 @@ def fit_acts(lines: list[Line], acts: np.ndarray, centre: np.ndarray) -> LinearH
     return as_head([LogisticRegression(C=12, max_iter=500).fit(rows, np.tile(acts, 2), sample_weight=weights)])
 
 
-def fit_salience(meetings: list[Meeting], centre: np.ndarray) -> LinearHead:
+def fit_salience(meetings: list[Meeting], written: Written, centre: np.ndarray) -> LinearHead:
     rows = sparse.vstack([matrix(features_of(meeting.lines, centre))[meeting.leads] for meeting in meetings])
     labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
     models = [LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T]
-    return as_head(models)
+    return as_head([*models, fit_task_wording(rows, labels[:, salience.TASK], written, centre)])
+
+
+def fit_task_wording(
+    rows: sparse.csr_matrix, is_task: np.ndarray, written: Written, centre: np.ndarray
+) -> LogisticRegression:
+    """By the words alone, since a line's vector tells more of its topic than of whether it hands out work."""
+    lines, are_tasks = zip(*written, strict=True)
+    words = sparse.vstack([rows, matrix(features_of(lines, centre))], format="csr")
+    words.data[words.indices >= BUCKETS] = 0
+    words.eliminate_zeros()
+    weights = np.repeat([1, 2], [len(is_task), len(lines)])
+    return LogisticRegression(C=8, max_iter=300).fit(words, np.r_[is_task, are_tasks], sample_weight=weights)
 
 
 def folds(meetings: list[Meeting]):
     return GroupKFold(FOLDS).split(meetings, groups=[meeting.series for meeting in meetings])
 
 
-def unseen_rows(meetings: list[Meeting], centre: np.ndarray) -> list[np.ndarray]:
-    """The network's inputs, from line scores given by a head that never saw the meeting."""
-    rows = {}
-    for seen, unseen in folds(meetings):
-        head = fit_salience([meetings[at] for at in seen], centre)
+def planted(meeting: Meeting, written: Written, chance: random.Random) -> Meeting:
+    """With written lines put in at random, or a model would look for tasks only at the end and in AMI's words."""
+    lines, tasks = list(meeting.lines), []
+    for turn, (line, is_task) in enumerate(chance.sample(written, PLANTED), start=lines[-1].turn + 1):
+        at = chance.randrange(len(lines))
+        lines.insert(at, replace(line, turn=turn, speaker=lines[at].speaker))
+        tasks += [{turn}] * is_task
+    people = People(line.speaker for line in lines)
+    moves = [read_move(replace(line, index=index), people) for index, line in enumerate(lines)]
+    return Meeting(meeting.series, moves, meeting.items | {"actions": meeting.items["actions"] + tasks})
+
+
+def unseen_rows(meetings: list[Meeting], written: Written, centre: np.ndarray) -> tuple[list[Scored], list[Scored]]:
+    """The network's inputs, from heads that never saw the lines: for each meeting as it was, and as planted."""
+    plain, mixed, chance = {}, {}, random.Random(0)
+    for fold, (seen, unseen) in enumerate(folds(meetings)):
+        taught = [line for n, line in enumerate(written) if n % FOLDS != fold]
+        head = fit_salience([meetings[at] for at in seen], taught, centre)
         for at in unseen:
-            features = features_of(meetings[at].lines, centre)
-            rows[at] = salience.in_context(meetings[at].moves, head.scores(features))
-    return [rows[at] for at in range(len(meetings))]
+            for found, each in ((plain, meetings[at]), (mixed, planted(meetings[at], written[fold::FOLDS], chance))):
+                found[at] = each, salience.in_context(each.moves, head.scores(features_of(each.lines, centre)))
+    return [plain[at] for at in sorted(plain)], [mixed[at] for at in sorted(mixed)]
 
 
-def fit_network(meetings: list[Meeting], inputs: list[np.ndarray]) -> Network:
+def fit_network(scored: list[Scored]) -> Network:
     """Several small networks, averaged into one, with the scaling of their inputs folded in."""
-    rows = np.vstack([rows[meeting.leads] for meeting, rows in zip(meetings, inputs, strict=True)])
-    labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
+    rows = np.vstack([rows[meeting.leads] for meeting, rows in scored])
+    labels = np.vstack([meeting.labels[meeting.leads] for meeting, _ in scored])
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.05
     scaled, nets = (rows - mean) / spread, []
     for seed in range(NETWORKS):
@@ -138,20 +180,21 @@ def fit_network(meetings: list[Meeting], inputs: list[np.ndarray]) -> Network:
     return Network(inner, inner_bias, outer, np.mean([net.intercepts_[1] for net in nets], axis=0))
 
 
-def unseen_chances(meetings: list[Meeting], inputs: list[np.ndarray]) -> list[np.ndarray]:
-    chances = {}
+def unseen_chances(plain: list[Scored], mixed: list[Scored]) -> list[np.ndarray]:
+    chances, (meetings, inputs) = {}, zip(*plain, strict=True)
     for seen, unseen in folds(meetings):
-        network = fit_network([meetings[at] for at in seen], [inputs[at] for at in seen])
+        network = fit_network([mixed[at] for at in seen])
         chances |= {at: network.chances(inputs[at]) * meetings[at].leads[:, None] for at in unseen}
     return [chances[at] for at in range(len(meetings))]
 
 
-def item_f1(meetings: list[Meeting], chances: list[np.ndarray], column: int, choosing: salience.Choosing) -> float:
+def item_f1(meetings: list[Meeting], chances: list[np.ndarray], column: int, centre: np.ndarray) -> float:
     """Highlights are matched one to one with the items of the minutes, by the turns that both cite."""
     counts = Counter()
     for meeting, rows in zip(meetings, chances, strict=True):
         unmatched = list(meeting.items[PARTS[column]])
-        found = salience.highlights(meeting.moves, rows[:, column], choosing)
+        topics = salience.topics_of(meeting.moves, features_of(meeting.lines, centre))
+        found = salience.highlights(meeting.moves, rows[:, column], topics, salience.CHOOSING[column])
         counts["listed"] += len(unmatched) + len(found)
         for highlight in found:
             cited = {line.turn for line in (highlight.move.line, *highlight.support)}
@@ -168,16 +211,17 @@ def validate(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centr
         guesses = head.scores(features_of([lines[at] for at in unseen], centre)).argmax(axis=1)
         right += (np.unique(acts)[guesses] == acts[unseen]).sum()
     print(f"acts: accuracy {right / len(acts):.3f}")
-    chances = unseen_chances(meetings, unseen_rows(meetings, centre))
-    for column, choosing in salience.CHOOSING.items():
-        print(f"{PARTS[column]}: F1 {item_f1(meetings, chances, column, choosing):.3f}")
+    chances = unseen_chances(*unseen_rows(meetings, read_written(lines, acts), centre))
+    for column in salience.CHOOSING:
+        print(f"{PARTS[column]}: F1 {item_f1(meetings, chances, column, centre):.3f}")
 
 
 def train(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centre: np.ndarray) -> None:
+    written = read_written(lines, acts)
     parts = {
         "acts": fit_acts(lines, acts, centre),
-        "salience": fit_salience(meetings, centre),
-        "salience_in_context": fit_network(meetings, unseen_rows(meetings, centre)),
+        "salience": fit_salience(meetings, written, centre),
+        "salience_in_context": fit_network(unseen_rows(meetings, written, centre)[1]),
     }
     arrays = {
         f"{name}.{key}": value.astype(np.float16) for name, part in parts.items() for key, value in asdict(part).items()

@@ -15,6 +15,7 @@ from quoth.text.sentences import passages
 from quoth.verify import verify
 
 TUESDAY = datetime(2025, 5, 6, 10, tzinfo=UTC)
+CHATTER = ["Wim: Um, yeah.", "Ines: Uh, let's see, um, the other one.", "Tariq: Mm-hmm.", "Wim: Okay."]
 
 
 def turn_of(line, at=TUESDAY):
@@ -186,14 +187,25 @@ def test_long_loose_talk_is_sifted():
 
 
 def test_tasks_handed_out_in_a_row_stay_apart():
-    chatter = ["Wim: Um, yeah.", "Ines: Uh, let's see, um, the other one.", "Tariq: Mm-hmm.", "Wim: Okay."]
     round_up = [
         "Ines: Um, so for the next meeting, the potter, you'll be working on, uh, the glaze design,",
         "Ines: uh the buyer, you're gonna be working on the supplier requirements,",
         "Ines: and um marketing, you will be working on the spring catalogue.",
     ]
-    tasks = minutes(*chatter * 60, *round_up, *chatter * 2, category="task")
+    tasks = minutes(*CHATTER * 60, *round_up, *CHATTER * 2, category="task")
     assert sorted(task.turn_index for task in tasks) == [240, 241, 242]
+
+
+def test_most_tasks_in_the_middle_of_loose_talk_are_found():
+    tasks = [
+        "Ines: and um I'd like you to, uh, find out what the gallery charges",
+        "Ines: uh you'll be looking into the insurance for the stall",
+        "Ines: and you're gonna work on, um, the price list",
+        "Ines: um the apprentice is going to prepare the samples for next time",
+        "Ines: so you two will work together on the window display",
+    ]
+    found = [minutes(*CHATTER * 60, task, *CHATTER * 60, category="task") for task in tasks]
+    assert [[task.turn_index for task in each] for each in found].count([240]) >= 3
 
 
 def test_any_jumble_of_meeting_words_quotes_its_turns_exactly():

@@ -22,7 +22,9 @@ _LIST = f"__[POSTCOMPILE_{LISTED}]"
 class _Compiled:
     def __init__(self, statement: Statement, dialect: Dialect, names: Sequence[str]) -> None:
         self._dialect, self._is_postgres = dialect, dialect.name == "postgresql"
-        compiled = statement.compile(dialect=_numbering(dialect) if self._is_postgres else dialect, column_keys=[*names])
+        compiled = statement.compile(
+            dialect=_numbering(dialect) if self._is_postgres else dialect, column_keys=[*names]
+        )
         self.sql, order = compiled.string, compiled.positiontup or []
         if self._is_postgres:
             order = sorted(order, key=lambda name: name == LISTED)  # the list was given no number
@@ -41,7 +43,7 @@ class _Compiled:
         return self.sql.replace(_LIST, ",".join("?" * len(values[LISTED])))
 
     def bound(self, values: Mapping[str, Any]) -> list[Any]:
-        bound = []
+        bound: list[Any] = []
         for name, default, convert in self._binds:
             value = values.get(name, default)
             if name == LISTED:

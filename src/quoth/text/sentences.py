@@ -18,9 +18,7 @@ _ABBREVIATION = lazy(
     r"(?<![\w'’.])(?:(?i:mrs?|ms|mx|dr|prof|st|mt|vs|cf|approx|e\.g|i\.e|rev|sgt|capt|ft|feat|vol)|[A-HJ-Z]"
     r"|(?:[A-Z]\.)+[A-Z])$"
 )
-_SHORT_FORM = lazy(
-    r"\b(?:etc|inc|ltd|co|jr|sr|no|apt|ave|[ap]\.m|ph\.d|jan|feb|aug|sept?|oct|nov|dec|oz|lbs?)$", re.I
-)
+_SHORT_FORM = lazy(r"\b(?:etc|inc|ltd|co|jr|sr|no|apt|ave|[ap]\.m|ph\.d|jan|feb|aug|sept?|oct|nov|dec|oz|lbs?)$", re.I)
 _LIST_NUMBER = lazy(r"\s*\d{1,3}")
 _WIDE = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _WORD = lazy(r"\w")

@@ -14,7 +14,7 @@ from quoth.extract.minutes.model import features_of, shipped_model
 from quoth.extract.minutes.moves import read_move
 from quoth.extract.minutes.outcome import Outcome, outcome_of, sides_of
 from quoth.extract.minutes.people import People
-from quoth.extract.minutes.salience import chances_of, is_loose_speech
+from quoth.extract.minutes.salience import is_loose_speech
 from quoth.extract.minutes.talk import sifted
 from quoth.records.extraction import Candidate, Extraction, Turn, Window
 
@@ -40,7 +40,7 @@ def _outcome(window: Window) -> Outcome:
     moves = as_formed if is_loose else with_guesses(as_formed, features, model)
     table = follow(moves, people)
     outcome = outcome_of(table, moves)
-    return sifted(outcome, table, moves, chances_of(moves, features, model)) if is_loose else outcome
+    return sifted(outcome, table, moves, features, model) if is_loose else outcome
 
 
 def _worded(outcome: Outcome, turns: Sequence[Turn]) -> Iterator[Candidate]:

@@ -6,18 +6,19 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
+from quoth.encoder.vectors import unit
 from quoth.extract.minutes.forms import Act
 from quoth.extract.minutes.lines import Line
 from quoth.extract.minutes.model import Features, Floats, Model
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.speech import FILLER
-from quoth.extract.minutes.topics import overlap
 
 TASK, DECISION = 0, 1  # the columns of a score
 MIN_LINES = 100
 MIN_LOOSE_SHARE = 0.3
 MIN_WORDS = 4
 REACHES = (1, 3, 8, 25)
+SAME_MATTER, FARTHEST = 0.4, 1500  # a cosine, and lines: a decision is often said again when the meeting is summed up
 
 
 class Choosing(NamedTuple):
@@ -25,11 +26,11 @@ class Choosing(NamedTuple):
 
     least: float  # the chance that a line and its support, between them, must have
     least_alone: float
-    reach: int  # how many lines away support may lie
+    reach: int  # how many lines away support may lie, if it is not on the same matter
     own_item: float  # a line this likely is no other's support: tasks are often handed out in a row
 
 
-CHOOSING = {TASK: Choosing(0.3, 0.08, 4, 0.45), DECISION: Choosing(0.26, 0.07, 25, 0.25)}
+CHOOSING = {TASK: Choosing(0.36, 0.08, 2, 0.45), DECISION: Choosing(0.24, 0.07, 15, 0.25)}
 
 
 class Highlight(NamedTuple):
@@ -98,9 +99,9 @@ def _forms(moves: Sequence[Move]) -> Floats:
     return np.array(rows, dtype=np.float32)
 
 
-def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> list[Highlight]:
-    """The likeliest lines, each with the two lines near it that are likeliest to be part of the same item."""
-    left = chances.copy()
+def highlights(moves: Sequence[Move], chances: Floats, topics: Floats, choosing: Choosing) -> list[Highlight]:
+    """The likeliest lines, each with the two that are likeliest to be part of the same item."""
+    left, turns = chances.copy(), np.array([move.line.turn for move in moves])
     found: list[Highlight] = []
     for at in np.argsort(-chances, kind="stable")[: len(moves) // 8]:
         line = moves[at].line
@@ -108,14 +109,22 @@ def highlights(moves: Sequence[Move], chances: Floats, choosing: Choosing) -> li
             continue
         if any(_repeats(line, earlier.move.line) for earlier in found[-40:]):
             continue
-        near = [other.line for other in moves[max(at - choosing.reach, 0) : at + choosing.reach + 1]]
-        near = [other for other in near if other.turn != line.turn and 0.01 < left[other.index] < choosing.own_item]
-        support = sorted(near, key=lambda other: -left[other.index] * (1 + overlap(line.words, other.words)))[:2]
-        chance = 1 - float(np.prod([1 - left[cited.index] for cited in (line, *support)]))
+        around = np.arange(max(at - FARTHEST, 0), min(at + FARTHEST, len(moves)))
+        free = around[(turns[around] != line.turn) & (left[around] > 0.01) & (left[around] < choosing.own_item)]
+        likeness = (topics[free] @ topics[at]).clip(0)
+        worth = left[free] * (1 + likeness) * ((abs(free - at) <= choosing.reach) | (likeness > SAME_MATTER))
+        support = [free[best] for best in np.argsort(-worth, kind="stable")[:2] if worth[best]]
+        chance = 1 - float(np.prod(1 - left[[at, *support]]))
         if chance >= choosing.least:
-            found.append(Highlight(moves[at], support, chance))
-            left[[cited.index for cited in (line, *support)]] = 0
+            found.append(Highlight(moves[at], [moves[other].line for other in support], chance))
+            left[[at, *support]] = 0
     return found
+
+
+def topics_of(moves: Sequence[Move], features: Features) -> Floats:
+    """Unit vectors of what sets each line apart from the rest of its meeting."""
+    leads = can_lead(moves)
+    return unit(features.vectors - leads @ features.vectors / max(leads.sum(), 1))
 
 
 def _repeats(line: Line, other: Line) -> bool:

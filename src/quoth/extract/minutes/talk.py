@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.extract.minutes.forms import Phrase, loose_phrase
-from quoth.extract.minutes.model import Floats
+from quoth.extract.minutes.model import Features, Floats, Model
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.outcome import Outcome, sides_of
 from quoth.extract.minutes.points import Kind, Point, Table
-from quoth.extract.minutes.salience import CHOOSING, DECISION, TASK, Highlight, highlights
+from quoth.extract.minutes.salience import CHOOSING, DECISION, TASK, Highlight, chances_of, highlights, topics_of
 from quoth.records import TEAM
 
 NOTABLE = 0.12  # the chance of being in the minutes at all
@@ -23,13 +23,15 @@ _OWN_VIEW = re.compile(r"I (?:think|believe|prefer|propose|suggest|recommend)|in
 _YOU = re.compile(r"\byour?\b", re.I)
 
 
-def sifted(heard: Outcome, table: Table, moves: Sequence[Move], chances: Floats) -> Outcome:
+def sifted(heard: Outcome, table: Table, moves: Sequence[Move], features: Features, model: Model) -> Outcome:
+    chances, topics = chances_of(moves, features, model), topics_of(moves, features)
+
     def is_notable(point: Point) -> bool:
         return len(point.words) >= MIN_TOPIC_WORDS and chances[point.move.line.index].max() >= NOTABLE
 
     fallen = {point.move for point in table.points if _has_fallen(point)}
     found = {
-        column: [light for light in highlights(moves, chances[:, column], choosing) if light.move not in fallen]
+        column: [each for each in highlights(moves, chances[:, column], topics, choosing) if each.move not in fallen]
         for column, choosing in CHOOSING.items()
     }
     owners = {task.move: task.owner for task in heard.tasks}
