@@ -20,14 +20,16 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 from sklearn.neural_network import MLPClassifier
 
 from quoth.encoder import onnx_encoder
+from quoth.encoder.vectors import unit
 from quoth.extract.minutes import salience
 from quoth.extract.minutes.lines import Line, read_lines
-from quoth.extract.minutes.model import BUCKETS, Features, LinearHead, Network, features_of
+from quoth.extract.minutes.model import BUCKETS, DIMENSIONS, Features, Forest, LinearHead, Network, features_of
 from quoth.extract.minutes.moves import Move, read_move
 from quoth.extract.minutes.people import People
 from quoth.records.extraction import Sentence, Turn
@@ -38,7 +40,9 @@ SPOKEN_TASKS = ACTS.with_name("spoken_tasks.txt")
 WEIGHTS = Path(__file__).parents[1] / "src" / "quoth" / "extract" / "minutes" / "weights.npz"
 PARTS = ("actions", "decisions", "abstract")  # the abstract's lines only help to find the other two
 FOLDS = 5
-NETWORKS = 16
+NETWORKS = 10
+TREES, DEPTH = 200, 3
+NEAR, ALIKE = 3, 0.5  # lines, and a cosine
 NO_TASKS = ("say", "chat", "opine", "ask", "learn")
 PLANTED = 4  # lines in each meeting
 
@@ -48,6 +52,7 @@ class Meeting:
     series: str  # one group's four meetings share their words, so they stay in one fold
     moves: list[Move]
     items: dict[str, list[set[int]]]  # the turns that each item of the minutes cites
+    decided: np.ndarray  # the vectors of the decisions as the minutes word them
 
     def __post_init__(self):
         cited = [set().union(*self.items[part]) for part in PARTS]
@@ -91,7 +96,9 @@ def read_meetings(path: Path) -> list[Meeting]:
             part: [{turn_of[id_] for id_ in item["evidence"]} for item in row.get(part, []) if item["evidence"]]
             for part in PARTS
         }
-        meetings.append(Meeting(row["meeting"][:-1], [read_move(line, people) for line in read_lines(turns)], items))
+        decided = [onnx_encoder().encode([item["text"]]) for item in row.get("decisions", [])]
+        moves = [read_move(line, people) for line in read_lines(turns)]
+        meetings.append(Meeting(row["meeting"][:-1], moves, items, np.reshape(decided, (-1, DIMENSIONS))))
     return meetings
 
 
@@ -114,9 +121,18 @@ def fit_acts(lines: list[Line], acts: np.ndarray, centre: np.ndarray) -> LinearH
     return as_head([LogisticRegression(C=12, max_iter=500).fit(rows, np.tile(acts, 2), sample_weight=weights)])
 
 
+def with_looser_labels(meeting: Meeting) -> np.ndarray:
+    """The minutes cite few of the lines that a decision is made in. Those near them, and those like it, teach too."""
+    is_near = np.convolve(meeting.labels[:, salience.DECISION], np.ones(2 * NEAR + 1), "same") > 0
+    vectors = np.array([np.zeros(DIMENSIONS) if line.vector is None else line.vector for line in meeting.lines])
+    mean = vectors[meeting.leads].mean(axis=0)
+    likeness = unit(vectors - mean) @ unit(meeting.decided - mean).T
+    return np.c_[meeting.labels, is_near, (likeness > ALIKE).any(axis=1)]
+
+
 def fit_salience(meetings: list[Meeting], written: Written, centre: np.ndarray) -> LinearHead:
     rows = sparse.vstack([matrix(features_of(meeting.lines, centre))[meeting.leads] for meeting in meetings])
-    labels = np.vstack([meeting.labels[meeting.leads] for meeting in meetings])
+    labels = np.vstack([with_looser_labels(meeting)[meeting.leads] for meeting in meetings])
     models = [LogisticRegression(C=2, max_iter=300).fit(rows, column) for column in labels.T]
     return as_head([*models, fit_task_wording(rows, labels[:, salience.TASK], written, centre)])
 
@@ -146,7 +162,7 @@ def planted(meeting: Meeting, written: Written, chance: random.Random) -> Meetin
         tasks += [{turn}] * is_task
     people = People(line.speaker for line in lines)
     moves = [read_move(replace(line, index=index), people) for index, line in enumerate(lines)]
-    return Meeting(meeting.series, moves, meeting.items | {"actions": meeting.items["actions"] + tasks})
+    return replace(meeting, moves=moves, items=meeting.items | {"actions": meeting.items["actions"] + tasks})
 
 
 def unseen_rows(meetings: list[Meeting], written: Written, centre: np.ndarray) -> tuple[list[Scored], list[Scored]]:
@@ -157,14 +173,43 @@ def unseen_rows(meetings: list[Meeting], written: Written, centre: np.ndarray) -
         head = fit_salience([meetings[at] for at in seen], taught, centre)
         for at in unseen:
             for found, each in ((plain, meetings[at]), (mixed, planted(meetings[at], written[fold::FOLDS], chance))):
-                found[at] = each, salience.in_context(each.moves, head.scores(features_of(each.lines, centre)))
+                found[at] = each, salience.in_context(each.moves, features_of(each.lines, centre), head)
     return [plain[at] for at in sorted(plain)], [mixed[at] for at in sorted(mixed)]
 
 
-def fit_network(scored: list[Scored]) -> Network:
-    """Several small networks, averaged into one, with the scaling of their inputs folded in."""
+def fit_judges(scored: list[Scored]) -> tuple[Network, Forest]:
     rows = np.vstack([rows[meeting.leads] for meeting, rows in scored])
     labels = np.vstack([meeting.labels[meeting.leads] for meeting, _ in scored])
+    return fit_network(rows, labels), Forest(
+        *map(np.array, zip(*(fit_trees(rows, part) for part in labels.T), strict=True))
+    )
+
+
+def fit_trees(rows: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One output's columns, cuts and leaves. A branch that stops early is filled out with copies of its leaf."""
+    shape = {"max_iter": TREES, "max_depth": DEPTH, "min_samples_leaf": 60, "max_features": 0.3, "max_bins": 31}
+    booster = HistGradientBoostingClassifier(
+        learning_rate=0.04, l2_regularization=20, early_stopping=False, random_state=0, **shape
+    ).fit(rows, labels)
+    full, inner = [], 2**DEPTH - 1
+    for (tree,) in booster._predictors:
+        places = [0]
+        for at in range(inner):
+            node = tree.nodes[places[at]]
+            places += [places[at]] * 2 if node["is_leaf"] else [node["left"], node["right"]]
+        full.append(tree.nodes[places])
+    nodes = np.array(full)
+    leaves = nodes["value"][:, inner:] + booster._baseline_prediction.item() / TREES
+    parts = nodes["feature_idx"][:, :inner], nodes["num_threshold"][:, :inner], leaves
+    # scikit-learn keeps its trees private, so the copy is checked against them.
+    assert np.allclose(
+        Forest(*(part[None] for part in parts)).chances(rows), booster.predict_proba(rows)[:, 1:], atol=1e-4
+    )
+    return parts
+
+
+def fit_network(rows: np.ndarray, labels: np.ndarray) -> Network:
+    """Several small networks, averaged into one, with the scaling of their inputs folded in."""
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.05
     scaled, nets = (rows - mean) / spread, []
     for seed in range(NETWORKS):
@@ -183,8 +228,8 @@ def fit_network(scored: list[Scored]) -> Network:
 def unseen_chances(plain: list[Scored], mixed: list[Scored]) -> list[np.ndarray]:
     chances, (meetings, inputs) = {}, zip(*plain, strict=True)
     for seen, unseen in folds(meetings):
-        network = fit_network([mixed[at] for at in seen])
-        chances |= {at: network.chances(inputs[at]) * meetings[at].leads[:, None] for at in unseen}
+        judges = fit_judges([mixed[at] for at in seen])
+        chances |= {at: salience.judged(inputs[at], *judges) * meetings[at].leads[:, None] for at in unseen}
     return [chances[at] for at in range(len(meetings))]
 
 
@@ -218,13 +263,17 @@ def validate(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centr
 
 def train(lines: list[Line], acts: np.ndarray, meetings: list[Meeting], centre: np.ndarray) -> None:
     written = read_written(lines, acts)
+    network, forest = fit_judges(unseen_rows(meetings, written, centre)[1])
     parts = {
         "acts": fit_acts(lines, acts, centre),
         "salience": fit_salience(meetings, written, centre),
-        "salience_in_context": fit_network(unseen_rows(meetings, written, centre)[1]),
+        "network": network,
+        "forest": forest,
     }
     arrays = {
-        f"{name}.{key}": value.astype(np.float16) for name, part in parts.items() for key, value in asdict(part).items()
+        f"{name}.{key}": value.astype(np.float32 if name == "forest" else np.float16)
+        for name, part in parts.items()
+        for key, value in asdict(part).items()
     }
     np.savez_compressed(WEIGHTS, centre=centre, act_names=np.unique(acts), **arrays)
 

@@ -55,7 +55,26 @@ class Network:
 
     def chances(self, rows: Floats) -> Floats:
         scores = np.maximum(rows @ self.inner + self.inner_bias, 0) @ self.outer + self.outer_bias
-        return np.asarray(1 / (1 + np.exp(-scores.clip(-30, 30))), dtype=np.float32)
+        return sigmoid(scores)
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Boosted trees, as many for each output. Each is full, and its node `n` has the children `2n + 1` and `2n + 2`."""
+
+    columns: Floats  # by output, tree and inner node
+    cuts: Floats
+    leaves: Floats
+
+    def chances(self, rows: Floats) -> Floats:
+        outputs, trees, inner_nodes = self.cuts.shape
+        scores, each = np.zeros((len(rows), outputs), np.float32), np.arange(len(rows))
+        for tree in np.ndindex(outputs, trees):
+            columns, node = self.columns[tree].astype(int), np.zeros(len(rows), int)
+            for _ in range(inner_nodes.bit_length()):
+                node = 2 * node + 1 + (rows[each, columns[node]] > self.cuts[tree][node])
+            scores[:, tree[0]] += self.leaves[tree][node - inner_nodes]
+        return sigmoid(scores)
 
 
 @dataclass(frozen=True)
@@ -64,7 +83,8 @@ class Model:
     act_names: Sequence[str]
     acts: LinearHead
     salience: LinearHead
-    salience_in_context: Network
+    network: Network
+    forest: Forest
 
 
 @cache
@@ -74,7 +94,7 @@ def shipped_model() -> Model:
         def part(name: str, kind: Any) -> Any:
             return kind(*(saved[f"{name}.{field}"].astype(np.float32) for field in kind.__dataclass_fields__))
 
-        heads = part("acts", LinearHead), part("salience", LinearHead), part("salience_in_context", Network)
+        heads = part("acts", LinearHead), part("salience", LinearHead), part("network", Network), part("forest", Forest)
         return Model(saved["centre"].astype(np.float32), saved["act_names"].tolist(), *heads)
 
 
@@ -90,6 +110,10 @@ def features_of(lines: Sequence[Line], centre: Floats) -> Features:
         if mean @ centre >= LEAST_LIKENESS * np.linalg.norm(mean) * np.linalg.norm(centre):
             vectors[list(given)] = rows - centre
     return Features([_grams(line.text) for line in lines], vectors)
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-scores.clip(-30, 30))), dtype=np.float32)
 
 
 def softmax(scores: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from quoth.encoder.vectors import unit
 from quoth.extract.minutes.forms import Act
 from quoth.extract.minutes.lines import Line
-from quoth.extract.minutes.model import Features, Floats, Model
+from quoth.extract.minutes.model import Features, Floats, Forest, LinearHead, Model, Network, sigmoid
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.speech import FILLER
 
@@ -18,6 +18,7 @@ MIN_LINES = 100
 MIN_LOOSE_SHARE = 0.3
 MIN_WORDS = 4
 REACHES = (1, 3, 8, 25)
+ECHO_REACHES = (6, 30, 1000)
 SAME_MATTER, FARTHEST = 0.4, 1500  # a cosine, and lines: a decision is often said again when the meeting is summed up
 
 
@@ -30,7 +31,7 @@ class Choosing(NamedTuple):
     own_item: float  # a line this likely is no other's support: tasks are often handed out in a row
 
 
-CHOOSING = {TASK: Choosing(0.36, 0.08, 2, 0.45), DECISION: Choosing(0.24, 0.07, 15, 0.25)}
+CHOOSING = {TASK: Choosing(0.36, 0.08, 2, 0.45), DECISION: Choosing(0.27, 0.07, 15, 0.25)}
 
 
 class Highlight(NamedTuple):
@@ -46,8 +47,12 @@ def is_loose_speech(moves: Sequence[Move]) -> bool:
 
 
 def chances_of(moves: Sequence[Move], features: Features, model: Model) -> Floats:
-    rows = in_context(moves, model.salience.scores(features))
-    return np.asarray(model.salience_in_context.chances(rows) * can_lead(moves)[:, None], dtype=np.float32)
+    return judged(in_context(moves, features, model.salience), model.network, model.forest) * can_lead(moves)[:, None]
+
+
+def judged(rows: Floats, network: Network, forest: Forest) -> Floats:
+    """The two err in different places, so their mean is better than either."""
+    return np.asarray((network.chances(rows) + forest.chances(rows)) / 2, dtype=np.float32)
 
 
 def can_lead(moves: Sequence[Move]) -> Floats:
@@ -57,10 +62,10 @@ def can_lead(moves: Sequence[Move]) -> Floats:
     )
 
 
-def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
-    """Each line's own scores, beside those of the lines around it, its place in the meeting and its form."""
-    count, leads = len(moves), can_lead(moves)
-    chances = leads[:, None] / (1 + np.exp(-scores))
+def in_context(moves: Sequence[Move], features: Features, head: LinearHead) -> Floats:
+    """Each line's own scores, beside those of the lines around it, its place in the meeting, its form and its topic."""
+    count, leads, scores = len(moves), can_lead(moves), head.scores(features)
+    chances = leads[:, None] * sigmoid(scores)
     assents = np.array([[move.assents, move.dissents] for move in moves], dtype=np.float32)
     signals = np.hstack([np.sqrt(chances), assents, leads[:, None]])
     around = [total / reach for reach in REACHES for total in _totals_around(signals, reach)]
@@ -73,7 +78,18 @@ def in_context(moves: Sequence[Move], scores: Floats) -> Floats:
         at * 0 + np.log(count),
     ]
     ranks = np.log1p((-scores + 100 * (1 - leads[:, None])).argsort(axis=0, kind="stable").argsort(axis=0))
-    return np.hstack([scores, ranks, *around, np.array(place).T, _forms(moves)]).astype(np.float32)
+    echoes = _echoes(topics_of(moves, features) * leads[:, None], chances[:, DECISION, None])
+    return np.hstack([scores, ranks, *around, np.array(place).T, _forms(moves), echoes]).astype(np.float32)
+
+
+def _echoes(topics: Floats, weights: Floats) -> Floats:
+    """How far the talk before a line and after it is on the line's topic: all of it, and what sounds decided."""
+    columns = []
+    for rows in (topics, topics * weights):
+        for reach in ECHO_REACHES:
+            before, after = map(unit, _totals_around(rows, reach))
+            columns += [np.vecdot(before, topics), np.vecdot(after, topics), np.vecdot(before, after)]
+    return np.array(columns).T
 
 
 def _totals_around(rows: Floats, reach: int) -> tuple[Floats, Floats]:
