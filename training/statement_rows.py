@@ -12,7 +12,7 @@ from quoth.extract.local.tokens import Tokens, tokenize
 from quoth.text.sentences import sentence_spans
 
 FOLDER = Path(__file__).with_name("statements")
-ROLES = {"u": "user", "a": "assistant"}
+ROLES = {"u": "user", "p": "person", "a": "assistant"}
 DURABILITIES = {"p": "permanent", "l": "long_term", "s": "short_term", "e": "ephemeral"}
 
 

@@ -30,6 +30,8 @@ SENTENCE_SCALE = 5.0
 WORDS_SCALE = 3.0
 KEEP_C = 0.15
 KIND_C = 0.5
+# How much each keeping head learns from the rows of each role. Rows between people are too few to stand alone.
+KEEP_HEADS = {"user": {"user": 1.0}, "person": {"person": 2.0, "user": 0.5}, "assistant": {"assistant": 1.0}}
 
 
 def word_vectors() -> tuple[list[str], np.ndarray]:
@@ -79,8 +81,8 @@ def train(design: Design) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The outputs' names, their weights (a column each) and their biases."""
     examples, keep = design.examples, [example.keep for example in design.examples]
     models = {}
-    for role in ("user", "assistant"):
-        models[role] = design.fit(keep, [example.weight * (example.role == role) for example in examples], KEEP_C)
+    for head, shares in KEEP_HEADS.items():
+        models[head] = design.fit(keep, [example.weight * shares.get(example.role, 0) for example in examples], KEEP_C)
     for place, head in enumerate(("category", "durability", "attribute")):
         targets = [example.kinds[place] if example.kinds else "" for example in examples]
         models[head] = design.fit(targets, [example.weight * bool(example.kinds) for example in examples], KIND_C)

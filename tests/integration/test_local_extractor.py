@@ -61,6 +61,12 @@ def contents(*lines):
         ("Which tent suits my daughter, who is nine?", "Noor's daughter is nine."),
         ("As a locksmith, which insurance do I need?", "Noor is a locksmith."),
         ("What can I cook, given that I'm vegan?", "Noor is vegan."),
+        ("As the treasurer of a rowing club, which forms do I file?", "Noor is the treasurer of a rowing club."),
+        (
+            "Before you merge, always run mypy.",
+            "Noor wants the assistant to always run mypy before the assistant merges.",
+        ),
+        ("Release notes for our app must be in French.", "Release notes for Noor's team's app must be in French."),
         ("Wren: I've moved the archive to Backblaze.", "Wren has moved the archive to Backblaze."),
     ],
 )
@@ -254,8 +260,7 @@ def test_it_is_filled_in_only_when_its_referent_is_sure(before, spoken, written)
 @pytest.mark.parametrize(
     "spoken",
     [
-        "Likely why I took up beekeeping.",
-        "Reminds me of my allotment.",
+        "Reminds me of my schooldays.",
         "Even though I keep geese.",
         "Plumbing, like my uncle.",
         "Rowing, sketching and walking the hills.",
@@ -264,7 +269,7 @@ def test_it_is_filled_in_only_when_its_referent_is_sure(before, spoken, written)
         "I have not, sounds too costly.",
         "I'm doing great, pal.",
         "I bet Leeds has lovely parks.",
-        "My shop is going well.",
+        "My week is going well.",
         "My folks and I are doing great.",
         "I plan to someday with more practice.",
     ],
@@ -306,3 +311,155 @@ def test_the_fact_is_kept_without_its_wrapping(spoken, written):
 )
 def test_an_answer_takes_its_place_in_the_question(question, answer, written):
     assert contents(f"Ola: {question}", answer) == [written]
+
+
+@pytest.mark.parametrize(
+    ("before", "spoken", "written"),
+    [
+        ("Ola: What instrument do you play?", "Thanks, Ola! Bassoon.", ["Noor plays Bassoon."]),
+        (GREETING, "I keep geese, Ola.", ["Noor keeps geese."]),
+        (GREETING, "Ola, I keep geese.", ["Noor keeps geese."]),
+        (GREETING, "I shared a flat with Edda, Ola and Ilan.", ["Noor shared a flat with Edda, Ola and Ilan."]),
+    ],
+)
+def test_the_listeners_name_is_dropped_where_it_only_calls_them(before, spoken, written):
+    assert [text.lower() for text in contents(before, spoken)] == [text.lower() for text in written]
+
+
+def test_an_opening_turn_is_said_to_whoever_replies():
+    window = Window(turns=[turn("Always oil your chain. I bought a tandem from your uncle."), turn(GREETING)])
+    assert [m.content for m in LocalExtractor().extract(window).memories] == ["Noor bought a tandem from Ola's uncle."]
+
+
+@pytest.mark.parametrize(
+    "spoken",
+    [
+        "I keep chasing my dreams.",
+        "My friends are my biggest inspiration.",
+        "I have faced so many obstacles on this journey.",
+        "Here's a picture of my street at dusk.",
+        "Love the waistcoat!",
+        "Been a hectic fortnight.",
+        "Must be a long commute then.",
+        "Almost as odd as when I sneeze.",
+        "I could pop round with a ladder.",
+        "I bet, is it heavy?",
+        "I wish my boat were real.",
+        "Like a lighthouse keeper!",
+        "Sort of how I arrange my spices.",
+        "When I do, I always order the mussels.",
+        "I haven't had one since Easter.",
+        "I have worked in that kind of kitchen for ten years.",
+        "It is much cheaper when I fly from Leeds.",
+        "I would love to learn.",
+    ],
+)
+def test_chit_chat_is_left_out(spoken):
+    assert contents(GREETING, spoken) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How is your loft conversion going?", "That's a good question."),
+        ("What did you think when you saw the bill?", "Daylight robbery."),
+        ("What do you enjoy most about rowing?", "The early starts."),
+        ("What did you paint on that fence?", "On that fence, I ran out of time."),
+    ],
+)
+def test_a_reply_is_not_forced_into_an_open_question(question, answer):
+    assert not any(
+        text.count("fence") > 1 or answer[:-1].lower() in text.lower() for text in contents(f"Ola: {question}", answer)
+    )
+
+
+def test_nobody_reports_anothers_errand_as_done():
+    assert contents("Ola: I have to renew my passport. Did you ever live abroad?", "I did.") == ["Noor lived abroad."]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("i love the seaside i own a beach hut", ["Noor loves the seaside.", "Noor owns a beach hut."]),
+        ("That is grand, I collect stamps.", ["Noor collects stamps."]),
+        ("Since we last spoke, I adopted a ferret.", ["Noor adopted a ferret."]),
+        ("I'm a welder, maybe that explains it.", ["Noor is a welder."]),
+        ("I keep bees too.", ["Noor keeps bees."]),
+        ("I climbed Snowdon which was amazing.", ["Noor climbed Snowdon."]),
+        ("I love a good thriller.", ["Noor loves thrillers."]),
+        ("I ended up buying a moped.", ["Noor bought a moped."]),
+        ("I love cheese, especially stilton.", ["Noor loves cheese, especially stilton."]),
+        ("I sold my flat for it.", ["Noor sold their flat."]),
+        ("Do you like opera? I don't.", ["Noor does not like opera."]),
+        ("You should see my greenhouse.", ["Noor has a greenhouse."]),
+        ("Probably why I became a beekeeper.", ["Noor became a beekeeper."]),
+        ("My shop is going well.", ["Noor has a shop."]),
+        (
+            "I avoid ferries because I have a very bad case of vertigo.",
+            ["Noor avoids ferries.", "Noor has a very bad case of vertigo."],
+        ),
+    ],
+)
+def test_each_fact_is_stated_by_itself(spoken, written):
+    assert contents(GREETING, spoken) == written
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("I retook my driving test in Hull.", "Noor retook their driving test in Hull."),
+        ("i work for the us forest service", "Noor works for the us forest service."),
+        ("I read, swim and play darts.", "Noor reads, swims and plays darts."),
+        ("I like books, dance and travel.", "Noor likes books, dance and travel."),
+        ("I love running and being outside.", "Noor loves running and being outside."),
+        ("My aunt, Edda, is a vet.", "Noor's aunt, Edda, is a vet."),
+        ("I studying geology.", "Noor is studying geology."),
+        ("My goal is to finish my novel.", "Noor's goal is to finish their novel."),
+        ("We were classmates at Durham.", "Noor and others were classmates at Durham."),
+        ("I can usually knit a jumper in three weeks.", "Noor can usually knit a jumper in three weeks."),
+        ("Tomatoes are my thing.", "Noor likes tomatoes."),
+    ],
+)
+def test_the_grammar_holds(spoken, written):
+    assert contents(GREETING, spoken) == [written]
+
+
+@pytest.mark.parametrize(
+    "spoken",
+    [
+        "Watching my daughter win the relay was the best.",
+        "Owning a tortoise teaches me patience.",
+        "Being a lifeguard at the lido is exhausting.",
+        "Love and patience should come first.",
+    ],
+)
+def test_the_speaker_is_not_made_the_subject_of_anothers_verb(spoken):
+    assert not any(text.startswith(("Noor is", "Noor loves")) for text in contents(GREETING, spoken))
+
+
+@pytest.mark.parametrize(
+    ("before", "spoken", "written"),
+    [
+        (GREETING, "I bought a kayak. It was so exciting.", ["Noor bought a kayak."]),
+        (GREETING, "I'm a plumber. I cannot afford it.", ["Noor is a plumber."]),
+        ("Ola: Have you met my nephew?", "Algebra! I hate it.", []),
+        ("Ola: I love pickles.", "I love them too.", ["Noor loves pickles."]),
+        (
+            "Ola: How long have you had your goat?",
+            "I've had her for six years.",
+            ["Noor has had their goat for six years."],
+        ),
+        (GREETING, "We have twins. They love chess.", ["Noor has twins.", "Noor's twins love chess."]),
+    ],
+)
+def test_a_pronoun_gets_the_right_referent_or_none(before, spoken, written):
+    assert contents(before, spoken) == written
+
+
+def test_a_person_is_still_meant_after_the_assistants_reply():
+    earlier = ["My aunt has moved in with me.", "Wren: That is kind. Tell me more."]
+    assert contents(*earlier, "She is a retired judge.") == ["Noor's aunt is a retired judge."]
+
+
+def test_a_comma_may_part_two_facts():
+    assert contents("I avoid cafes, strong smells give me migraines.")[0] == "Noor avoids cafes."

@@ -12,6 +12,7 @@ from quoth.records.extraction import Candidate, Extraction, Turn, Window
 from quoth.settings import DEFAULT_ENCODER
 
 LOOK_BACK = 3
+LOOK_AHEAD = 3
 _MINUTED = frozenset({"decision", "position", "task", "open_question"})
 
 
@@ -39,6 +40,7 @@ class LocalExtractor:
             earnest = scene.earnest_span(turn)
             if index >= 0:
                 earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
-                setting = Setting(index, turn, earlier, window.surface)
+                later = [after for _, after in turns[place + 1 : place + 1 + LOOK_AHEAD]]
+                setting = Setting(index, turn, earlier, later, window.surface)
                 for statement in TurnReader(heads, setting, vectors=vectors).statements(*earnest):
                     yield candidate_for(statement, turn, index, setting.voice, heads)

@@ -7,6 +7,7 @@ from quoth.extract.local import fillers, verbs
 from quoth.extract.local.clauses import Clause, opens_question
 from quoth.extract.local.lexicon import (
     ARTICLES,
+    BEINGS,
     DETERMINERS,
     FUNCTION_WORDS,
     NUMBERS,
@@ -30,8 +31,10 @@ _TURNED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "i":
 _EVASIONS = frozenset(
     """thanks thank why what nothing dunno idk whatever maybe guess depends secret pass skip stop nevermind
     help sorry hmm huh pardon unsure sure good fine great ok okay nowhere somewhere anything lots much
-    continue bye cool nice wow""".split()
+    continue sheesh geez gosh bye cool nice wow""".split()
 )
+_REACTIONS = frozenset("question idea point awesome amazing great cool nice interesting true".split())
+_MEASURES = frozenset("old many much long often far tall big".split())
 _COMMON = FUNCTION_WORDS | NUMBERS | {"only", "once", "twice", "next", "last", "yesterday", "tomorrow"}
 _LEAD_IN = re.compile(
     r"(?:(?:probably|definitely|mostly|mainly|i would (?:have to )?say|i think|i guess|mine is|(?:it|that|she|he) is"
@@ -69,7 +72,7 @@ def answered(question: Clause, reply: Tokens) -> Tokens:
     if asked[0] in verbs.AUXILIARIES and "or" not in asked:
         return _yes_or_no(question.tokens, reply)
     answer = _fragment(reply)
-    if not answer:
+    if not answer or _is_a_reaction(words_of(answer)):
         return []
     for opening, statement in _SET_QUESTIONS.items():
         if " ".join(asked).startswith(opening):
@@ -107,9 +110,16 @@ def _fragment(reply: Tokens) -> Tokens:
         return []
     if any(word in SUBJECT_PRONOUNS or word in verbs.AUXILIARIES - {"may", "am"} or word == "me" for word in body):
         return []
+    if body[0] == "my" and len(body) > 2 and body[1].endswith("'s") and start + 3 == end and body[2] not in BEINGS:
+        return []  # "My flat's tiny"
     first = reply[start]
     common = first.word in _COMMON or (verbs.is_adverb(first.word) and len(body) > 1 and len(first.word) > 5)
     return [replace(first, text=first.word if common else first.text, spaced=True), *reply[start + 1 : end]]
+
+
+def _is_a_reaction(words: list[str]) -> bool:
+    """ "That's a good question" and "Sounds lovely" answer nothing."""
+    return words[-1] in _REACTIONS or words[0] in ("sounds", "glad")
 
 
 def _is_afterthought(word: str) -> bool:
@@ -120,13 +130,17 @@ def turned(tokens: Tokens) -> Tokens:
     """Another's words as the listener would say them."""
     said = [token.becoming(_TURNED[token.word]) if token.word in _TURNED else token for token in tokens]
     for index in range(1, len(said)):
-        before = tokens[index - 1].word
+        before, after = tokens[index - 1].word, tokens[index + 1].word if index + 1 < len(tokens) else ""
         if (
             said[index].word == "i"
             and before not in verbs.AUXILIARIES
             and before not in SUBORDINATORS | {"and", "think"}
+            and after not in verbs.AUXILIARIES
+            and not (before == "like" and verbs.is_only_past(after))
         ):
             said[index] = said[index].becoming("me")
+        elif said[index].word == "i" and after in ("are", "were"):
+            said[index + 1] = said[index + 1].becoming("am" if after == "are" else "was")
     return said
 
 
@@ -159,7 +173,7 @@ def _yes_or_no(question: Tokens, reply: Tokens) -> Tokens:
     if not (echo or is_echo(said[1:]) or SUBJECT_PRONOUNS.isdisjoint(said)):
         return []  # the reply goes on to say it in full
     detail = [] if negated or echo else _fragment(reply[1:])
-    if len(statement) < 2 or not detail:
+    if len(statement) < 2 or not detail or _is_a_reaction(words_of(detail)) or detail[-1].word == statement[-1].word:
         return statement
     if len(detail) == 1 and _is_number(detail[0].word) and statement[1].word == "have":
         return [*statement[:2], *detail, *(token for token in statement[2:] if token.word not in ARTICLES)]
@@ -203,6 +217,13 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     ):
         return []
     asked = words[:auxiliary]
+    repeats = set(words_of(answer)) <= FUNCTION_WORDS.union(words) and answer[-1].word in words
+    if (
+        repeats
+        or _is_open(asked, words[auxiliary:])
+        or (answer[0].word in verbs.PLAIN and "do" not in words[auxiliary + 1 :])
+    ):
+        return []
     if asked[0] in PREPOSITIONS:
         statement = [*statement, *supplied(asked[0])]
     told = words_of(statement)
@@ -219,7 +240,7 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
         )
     if told[:2] == ["i", "do"] and (len(told) == 2 or told[-1] in ("living", "work")):
         return [*supplied(f"I work {_job_joint(answer)}"), *_lowered(answer)]
-    if asked[0] == "why" or (asked == ["how"] and told[1] in ("am", "was", "is", "have")) or len(told) > MAX_ANSWER:
+    if len(told) > MAX_ANSWER:
         return []
     if told[1:4] == ["like", "to", "do"]:
         doing = verbs.is_gerund(answer[0].word) or answer[0].word not in verbs.BASES
@@ -230,6 +251,13 @@ def _filled(question: Tokens, answer: Tokens) -> Tokens:
     if told[place - 1] in PREPOSITIONS - {"up"} and answer[0].word in PREPOSITIONS:
         return [*statement[: place - 1], *answer, *statement[place:]]
     return [*statement[:place], *supplied(_joint(asked, told[place - 1], answer)), *answer, *statement[place:]]
+
+
+def _is_open(asked: list[str], rest: list[str]) -> bool:
+    """A question that a few words cannot be slotted into: "How is the job going?", "What do you love about it?" """
+    if asked[0] == "how" and _MEASURES.isdisjoint(asked):
+        return rest[0] not in ("do", "did") or not {"feel", "manage", "like", "find"}.isdisjoint(rest)
+    return asked[0] == "why" or rest.count("you") > 1 or "about" in rest[3:-1] or "or" in rest
 
 
 def _gap(told: list[str], asking: str) -> int:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from quoth.extract.local import fillers, verbs
 from quoth.extract.local.lexicon import (
+    ARTICLES,
     BEINGS,
     COORDINATORS,
     DETERMINERS,
@@ -46,6 +47,11 @@ _TAKES_CLAUSE = (
         could should would will may have""".split()
     )
 )
+_AFFECTING = frozenset("give gives make makes keep keeps help helps".split())
+_RUN_ON = frozenset("i he she they it what how who do my".split())
+_TAKES_A_WHOLE_CLAUSE = frozenset("reason place fact idea feeling dream chance sign news case proud excited".split())
+_TWO_OBJECTS = frozenset("give gave call called bought made got sent told showed owe consider am was".split())
+_QUALIFYING = DETERMINERS - FIRST_PERSON | WH_WORDS | {"so", "me", "am"}
 _OWN_FACT_VERBS = frozenset(
     "am have work live love hate like enjoy speak own drive play teach study moved started joined quit was do".split()
 )
@@ -61,10 +67,10 @@ class Clause:
     asks: bool = False
     hedged: bool = False
     link: str = ""
+    words: list[str] = field(init=False, repr=False, compare=False)
 
-    @property
-    def words(self) -> list[str]:
-        return words_of(self.tokens)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", words_of(self.tokens))
 
     @property
     def supposes(self) -> bool:
@@ -112,6 +118,8 @@ def opens_question(words: list[str], index: int) -> bool:
             return asked_of in ("you", "i", "we", "they", "he", "she", "there") or (
                 first == "was" and asked_of in ("it", "that")
             )
+        if asked_of in ("a", "an") and words[index - 1 : index] == [","] and words[-1] != "?":
+            return False  # "My aunt, Edda, is a vet"
         return asked_of in SUBJECT_PRONOUNS | DETERMINERS | {"there", "anyone"}
     if first in ("which", "who", "where") and words[index - 1 : index] == [","] and third not in ("you", "i", "your"):
         return False
@@ -123,6 +131,8 @@ def opens_question(words: list[str], index: int) -> bool:
 def _is_stray_reason(words: list[str], start: int, following: int) -> bool:
     """The "since" of "Since I'm vegan, what can I eat?", which joins nothing once the question is gone."""
     alone = following < len(words) or ("," not in words[start:] and words[start:].count("i") < 2)
+    if words[start : start + 3] == ["since", "i", "was"]:  # a time, and no reason
+        return False
     return words[start] in _REASONS and alone and not FIRST_PERSON.isdisjoint(words[start + 1 : start + 2])
 
 
@@ -164,7 +174,9 @@ def _is_verbal(word: str) -> bool:
 
 
 def _is_adverbial(words: list[str], start: int) -> bool:
-    if words[start] in _ADVERBIAL:
+    if words[start] in _ADVERBIAL and (
+        words[start] != "that" or not TIME_UNITS.isdisjoint(words[start + 1 : start + 2])
+    ):
         return not opens_question(words, start) and words[start : start + 2] != ["as", "for"]
     opening = words[start : start + 5]
     timed = "ago" in opening or not TIMES.isdisjoint(opening[1:3])
@@ -210,9 +222,13 @@ def _opens_clause(tokens: Tokens, words: list[str], index: int, *, after_comma: 
     word = words[index]
     if word in ("i", "we", "he", "she", "they"):
         return True
+    if word in ("maybe", "hopefully", "probably", "perhaps"):
+        return _opens_clause(tokens, words, index + 1, after_comma=after_comma)
     if word in ("it", "that", "this", "there", "you"):
         verb = verbs.skip_adverbs(words, index + 1)
         return verb < len(words) and verbs.is_finite(words[verb])
+    if after_comma and _affects_me(words[index : index + 5]):
+        return True
     if word == "even" and words[index + 1 : index + 2] == ["though"]:
         return not after_comma
     if word in TIME_WORDS or word in ("when", "if", "after", "every", "since", "sometimes", "usually"):
@@ -230,6 +246,14 @@ def _opens_clause(tokens: Tokens, words: list[str], index: int, *, after_comma: 
     return False
 
 
+def _affects_me(opening: list[str]) -> bool:
+    """ "(I skip brunch,) raw onions make me ill" has a subject with no "the" or "my" to mark it."""
+    verb = next((n for n, word in enumerate(opening[:-1]) if word in _AFFECTING and opening[n + 1] == "me"), 0)
+    return verb > 0 and all(
+        word.isalpha() and word not in FUNCTION_WORDS and not _is_verbal(word) for word in opening[:verb]
+    )
+
+
 def _joins_subjects(words: list[str], index: int) -> bool:
     """The "and" of "last week my wife and I went"."""
     if words[index] != "and" or words[index - 1] not in BEINGS or index < 3 or words[index - 2] != "my":
@@ -242,12 +266,14 @@ def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
     before = words[index - 1]
     if words[index : index + 2] == ["now", "i"]:  # "I sold the car now I cycle"
         return index - start > 3 and before not in FUNCTION_WORDS | _TAKES_CLAUSE - TIME_UNITS | {"right"}
-    if words[index] not in ("i", "what", "how", "do", "my") or index - start < 3 or not tokens[index - 1].is_word:
+    if words[index] not in _RUN_ON or index - start < 3 or not tokens[index - 1].is_word:
         return False
     if _ends_a_question_word(words, index):
         return False
     if before in _TAKES_CLAUSE or before in SUBORDINATORS or before in COORDINATORS or before in PREPOSITIONS:
         return False
+    if words[index] in SUBJECT_PRONOUNS - {"i"}:
+        return _starts_afresh(words, start, index)
     if words[index] not in ("i", "my"):
         return opens_question(words, index) and "you" in words[index + 1 : index + 4] and before not in SUBJECT_PRONOUNS
     if words[index] == "my":
@@ -260,12 +286,30 @@ def _runs_on(tokens: Tokens, words: list[str], start: int, index: int) -> bool:
     if not any(map(str.isalnum, words[place + 1 : place + 2])):  # "a hat I wear"
         return False
     verb = words[place]
-    return not (describes or verbs.is_only_past(verb) or verb in verbs.MODALS)
+    if words[place + 1] in ("a", "an", "my") and before not in _TAKES_A_WHOLE_CLAUSE and "so" not in head:
+        return verb not in _TWO_OBJECTS  # with an object of its own, it describes no noun before it
+    presents = words[start] in ("it", "that", "this", "here") and not ARTICLES.isdisjoint(head)
+    stranded = words[place + 1] in PREPOSITIONS and all(map(_is_circumstance, words[place + 2 : place + 3]))
+    return not (describes or presents or stranded or verbs.is_only_past(verb) or verb in verbs.MODALS)
+
+
+def _is_circumstance(word: str) -> bool:
+    return not word.isalnum() or word in ("often", "sometimes", "yesterday", "today", "now", "regularly")
+
+
+def _starts_afresh(words: list[str], start: int, index: int) -> bool:
+    """The "they" of "my twins are well they are at camp", but not of "the camp they are at"."""
+    before, head = words[index - 1], words[max(start, index - 3) : index]
+    if words[index + 1 : index + 2] not in (["is"], ["are"], ["was"], ["has"], ["have"]) or "," in words:
+        return False
+    governs = before in verbs.BASES or verbs.is_finite(before) or verbs.is_gerund(before) or verbs.is_adverb(before)
+    return (before in ("amazing", "too") or not governs) and _QUALIFYING.isdisjoint(head)
 
 
 def _ends_a_question_word(words: list[str], index: int) -> bool:
     """The "which book" of "I must choose which book I read"."""
-    return words[index] == "i" and words[index - 2] in ("which", "what", "whose", "how")
+    counting = "how" in words[max(0, index - 5) : index] and not {"many", "much"}.isdisjoint(words[:index])
+    return words[index] in SUBJECT_PRONOUNS and (counting or words[index - 2] in ("which", "what", "whose", "how"))
 
 
 def _by_verb(clause: Clause) -> Iterator[Clause]:
@@ -283,6 +327,7 @@ def _by_verb(clause: Clause) -> Iterator[Clause]:
         if (
             stands_alone
             and words[joint] != "or"
+            and end - 1 not in cuts
             and end - max(start, main) > 1
             and SUBORDINATORS.isdisjoint(words[start:end])
         ):

@@ -104,8 +104,8 @@ class Heads:
     def judge(
         self, tokens: Sequence[Token], role: str, vector: "Vector | None" = None, share: float = 1.0
     ) -> Judgement:
-        """The sentence's vector counts in proportion to the clause's `share` of the sentence."""
-        rows = [self._rows[feature] for feature in features(tokens) if feature in self._rows]
+        """`role` is "person" between people. The sentence's vector counts by the clause's `share` of the sentence."""
+        rows = [row for row in map(self._rows.get, features(tokens)) if row is not None]
         scores = (
             self._by_feature.take(rows, axis=0).sum(axis=0, dtype=np.float32) * self._scale
             + self.words.mean(tokens) @ self._by_words
@@ -113,7 +113,7 @@ class Heads:
         )
         if vector is not None:
             scores += share * (vector @ self._by_sentence + self._with_vector)
-        keep = scores[self._columns["assistant" if role == "assistant" else "user"]][0]
+        keep = scores[self._columns[role if role in ("assistant", "person") else "user"]][0]
         category, durability = self._best(scores, "category"), self._best(scores, "durability")
         attributes = scores[self._columns["attribute"]]
         is_clear = np.exp(attributes - attributes.max()).sum() * MIN_ATTRIBUTE_CHANCE <= 1

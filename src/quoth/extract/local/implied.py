@@ -6,10 +6,12 @@ from dataclasses import replace
 from quoth.extract.local import fillers, verbs
 from quoth.extract.local.clauses import Clause, opens_question
 from quoth.extract.local.lexicon import (
+    ARTICLES,
     BEINGS,
     DETERMINERS,
     FUNCTION_WORDS,
     PARTNERS,
+    PEOPLE,
     PETS,
     PREPOSITIONS,
     SUBJECT_PRONOUNS,
@@ -53,13 +55,31 @@ _REWORDED = {
     ("off", "to"): "I am off to",
     ("about", "to"): "I am about to",
 }
+_REWORDED_BY_FIRST = {first: [pair for pair in _REWORDED.items() if pair[0][0] == first] for first, *_ in _REWORDED}
 _NOT_EVERYONE_HAS = (
-    PARTNERS | PETS | frozenset("son daughter sons daughters kids children baby toddler twins brother sister".split())
+    PARTNERS
+    | PETS
+    | frozenset(
+        """son daughter sons daughters kids children baby toddler twins brother sister brothers sisters grandson
+        granddaughter grandkids grandchildren niece nephew roommate""".split()
+    )
 )
+_BELONGINGS = _NOT_EVERYONE_HAS | frozenset(
+    """car truck van camper motorcycle motorbike bike bicycle boat kayak tractor garden allotment greenhouse farm ranch
+    cabin apartment flat pool studio workshop business shop band podcast blog guitar piano violin drums telescope
+    students tattoo tattoos""".split()
+)
+_UNHAD = frozenset("own first future dream next old last late favorite favourite sold lost miss would".split())
 _PRAISE = frozenset(["the best", "my thing", "my jam", "my weakness", "delicious", "fun", "a lot of fun", "yummy"])
 _PRAISE |= {"a favorite", "a favourite", "one of my favorites", "one of my favourites"}
+_SPELLS = TIME_UNITS | frozenset("long busy crazy wild hectic rough tough".split())
+_HABITS = frozenset("drive ride walk play".split())
+_RELATIVES = frozenset("i we who which that".split())
+_POSTS = PEOPLE | frozenset("owner founder head chair director treasurer secretary captain parent author".split())
+_SIGNS_OF_SPEAKER = frozenset("i we my our as being here".split())
+_UNTELLING = frozenset("one ones thing things pic picture photo shot reason way".split())
 _CLAUSE_ENDS = FUNCTION_WORDS - PREPOSITIONS - DETERMINERS
-_AFTER_A_NOUN = verbs.AUXILIARIES | verbs.THIRDS - {"answers", "tests", "emails", "replies"}
+_AFTER_A_NOUN = verbs.AUXILIARIES | verbs.THIRDS - {"answers", "tests", "emails", "replies"} | {"of"}
 _TAKE_AN_INFINITIVE = frozenset("went planned wanted meant hoped needed".split())
 _STANDING = (["from", "now", "on"], ["going", "forward"], ["in", "future"], ["in", "the", "future"])
 _COMMANDS = verbs.BASES | frozenset("be respond address assume format skip prefix indent refer spell default".split())
@@ -70,7 +90,11 @@ def with_subject(clause: Clause) -> Clause:
     if clause.asks:
         return clause
     tokens, words = clause.tokens, clause.words
-    for opening, meaning in _REWORDED.items():
+    if words[:2] in (["been", "a"], ["been", "an"]) and "for" not in words and not _SPELLS.isdisjoint(words[2:4]):
+        return replace(clause, tokens=[*supplied("it has"), *_uncapitalised(tokens)])
+    if words[0] == "i" and len(words) > 2 and verbs.is_gerund(words[1]):
+        return replace(clause, tokens=[tokens[0], *supplied("am"), *tokens[1:]])
+    for opening, meaning in _REWORDED_BY_FIRST.get(words[0], ()):
         if tuple(words[: len(opening)]) == opening and len(words) > len(opening):
             return replace(clause, tokens=[*supplied(meaning), *tokens[len(opening) :]])
     if words[0] in ("i", "my", "we", "our"):
@@ -112,6 +136,10 @@ def _missing_subject(words: list[str]) -> str:
         return ""
     if verbs.is_gerund(word) and (rest[0] in (",", "and") or _has_its_own_verb(rest)):
         return ""  # a list of pastimes, or the subject of a later verb
+    if (word in _SELF_VERBS and rest[0] in ("and", "of")) or (word == "like" and rest[0] in ARTICLES):
+        return ""  # "Love and patience go far", "Like a sardine"
+    if word in ("given", "being") or (verbs.is_past(word) and rest[0] in ("i", "we")):
+        return ""  # "Given the price", "Thrilled we met"
     if word in _STATES:
         return "I was" if word in ("born", "diagnosed") else "I am"
     if word in _SELF_VERBS or verbs.is_only_past(word) or word == "quit" or (word == "will" and rest[0] in verbs.BASES):
@@ -119,14 +147,23 @@ def _missing_subject(words: list[str]) -> str:
     if word in ("can", "do") and rest[0] == "not":
         return "I" if word == "can" or _SELF_VERBS.intersection(rest[1:3]) or "anymore" in rest else ""
     if word in verbs.BASES and words[0] in ("just", "still", "finally", "recently", "no", "usually", "already"):
-        return "I" if words[0] != "just" or verbs.is_past(word) else ""
+        return "I" if words[0] != "just" or verbs.is_past(word) or (word in _HABITS and rest[0] == "my") else ""
     return "I am" if verbs.is_gerund(word) and word not in ("speaking", "regarding", "according", "amazing") else ""
 
 
 def _has_its_own_verb(rest: list[str]) -> bool:
     """ "(Swimming) in lakes and rivers is my thing" """
-    end = next((n for n, word in enumerate(rest) if word in SUBJECT_PRONOUNS | SUBORDINATORS | {",", "but"}), len(rest))
-    return any(word in ("is", "are", "has") for word in rest[:end]) or "been" in rest[:end]
+    for before, word, after in zip(["", *rest], rest, [*rest[1:], ""], strict=False):
+        if word in (",", "but", "because", "while", "since"):
+            return False
+        moves_me = after in ("me", "us", "my") and (
+            word in verbs.THIRDS or verbs.is_only_past(word) or word.endswith("ens")
+        )
+        acts = after in ARTICLES and (word in verbs.THIRDS or word.endswith(("izes", "ises", "ifies")))
+        is_verb = word in ("is", "are", "was", "has") or (word, after) == ("have", "been") or moves_me or acts
+        if is_verb and before not in SUBJECT_PRONOUNS | SUBORDINATORS | {"there", "and"}:
+            return True
+    return False
 
 
 def as_liking(clause: Clause) -> Clause:
@@ -136,18 +173,27 @@ def as_liking(clause: Clause) -> Clause:
     praise = " ".join(word for word in words[verb + 1 :] if not verbs.is_adverb(word))
     if clause.asks or not verb or praise not in _PRAISE or not FUNCTION_WORDS.isdisjoint(words[:verb]):
         return clause
-    return replace(clause, tokens=[*supplied("I like"), *clause.tokens[:verb]], hedged=False)
+    liked = [clause.tokens[0] if verb > 1 and clause.tokens[1].is_name else clause.tokens[0].mid_sentence]
+    return replace(clause, tokens=[*supplied("I like"), *liked, *clause.tokens[1:verb]], hedged=False)
 
 
 def as_wish(clause: Clause) -> Clause:
     """An instruction as what its speaker wants: "Always use tabs" is "I want you to always use tabs"."""
     tokens, words = clause.tokens, clause.words
+    if words[0] in ("when", "whenever", "before", "after") and words[1:2] == ["you"] and "," in words[:-1]:
+        pause = words.index(",")
+        order = replace(clause, tokens=tokens[pause + 1 :])
+        wish = as_wish(order)
+        return clause if wish is order else replace(wish, tokens=[*wish.tokens, *_uncapitalised(tokens[:pause])])
     start = next((len(opening) for opening in _STANDING if words[: len(opening)] == opening), 0)
     while words[start : start + 1] in ([","], ["please"]):
         start += 1
     verb = verbs.skip_adverbs(words, start)
     if verb + 1 >= len(words) or not _is_command(words[start : verb + 1]) or words[verb + 1] in _AFTER_A_NOUN:
         return clause
+    subject_end = next((n for n in range(verb + 1, len(words)) if words[n] in _CLAUSE_ENDS), len(words))
+    if not {"must", "should"}.isdisjoint(words[verb + 1 : subject_end]) and words[verb + 1] not in DETERMINERS:
+        return clause  # "Release notes for the app must be short"
     if words[verb : verb + 2] == ["do", "not"]:
         return replace(clause, tokens=[*supplied("I do not want you to"), *tokens[verb + 2 :]])
     return replace(clause, tokens=[*supplied("I want you to"), *_uncapitalised(tokens[start:])])
@@ -163,12 +209,21 @@ def _uncapitalised(tokens: Tokens) -> Tokens:
     return [replace(tokens[0], text=tokens[0].word, spaced=True), *tokens[1:]]
 
 
-def in_passing(clause: Clause) -> Iterator[Clause]:
+def in_passing(clause: Clause, *, to_a_person: bool = False) -> Iterator[Clause]:
     """What a question or a request takes for granted about its speaker. At most one finding, the fullest first."""
     tokens, words = clause.tokens, clause.words
     if words[0] in ("if", "suppose", "imagine", "pretend", "assume") or words[:2] == ["what", "if"]:
         return
-    for find in (_role, _reason, _described, _whereabouts, _owned):
+    if _SIGNS_OF_SPEAKER.isdisjoint(words):
+        return
+    for find in (
+        _role,
+        _reason,
+        _described,
+        _whereabouts,
+        _owned,
+        *[_belonging] * (to_a_person and not clause.supposes),
+    ):
         if found := find(tokens, words):
             spoken = [token for token in found if token.end]
             yield Clause(found, min(token.start for token in spoken), max(token.end for token in spoken))
@@ -176,10 +231,12 @@ def in_passing(clause: Clause) -> Iterator[Clause]:
 
 def _role(tokens: Tokens, words: list[str]) -> Tokens:
     """ "As a nurse, what should I..." """
-    if words[0] not in ("as", "being") or words[1:2] not in (["a"], ["an"], ["someone"]):
+    holds_a_post = words[1:2] == ["the"] and words[3:4] == ["of"] and words[2] in _POSTS
+    if words[0] not in ("as", "being") or not (holds_a_post or words[1:2] in (["a"], ["an"], ["someone"])):
         return []
     end = next((n for n, word in enumerate(words) if word in (",", "i") or opens_question(words, n)), len(words))
-    return [*supplied("I am"), *tokens[1:end]] if end > 2 else []
+    is_subject = words[0] == "being" and _has_its_own_verb(words[1:end])
+    return [*supplied("I am"), *tokens[1:end]] if end > 2 and not is_subject else []
 
 
 def _reason(tokens: Tokens, words: list[str]) -> Tokens:
@@ -197,10 +254,12 @@ def _reason(tokens: Tokens, words: list[str]) -> Tokens:
             "considering that",
         )
         recalled = joint in ("when", "after") and verbs.is_only_past(words[index + 1])
+        recalled = recalled and (words[index + 1] not in ("was", "were") or _statement_end(words, index) > index + 4)
         habitual = joint == "when" and words[index - 3 : index - 1] in (["like", "it"], ["love", "it"])
         if (
             (giving or recalled or habitual)
             and words[index] in ("i", "we", "my")
+            and (joint, words[index]) not in (("given", "my"), ("as", "we"))
             and "as" not in words[max(0, index - 3) : index - 1]
         ):
             return tokens[index : _statement_end(words, index)]
@@ -209,17 +268,22 @@ def _reason(tokens: Tokens, words: list[str]) -> Tokens:
 
 def _described(tokens: Tokens, words: list[str]) -> Tokens:
     """ "... my son, who is six" and "... the tent I bought in May" """
-    for start, end in noun_phrases(tokens):
+    for start, end in () if _RELATIVES.isdisjoint(words[1:]) else noun_phrases(tokens):
         after = end + (words[end : end + 1] == [","])
         relative = words[after] if after < len(words) and words[after] in ("who", "which", "that") else ""
         after += bool(relative)
         rest = tokens[after : _statement_end(words, after)]
-        if len(rest) < 2 or words[end - 1] in ("one", "ones", "thing", "things"):
+        if len(rest) < 2 or words[end - 1] in _UNTELLING:
             continue
         if relative and words[start] in ("my", "our") and verbs.is_finite(words[verbs.skip_adverbs(words[:-1], after)]):
             return [*tokens[start:end], *rest]
+        if start and words[start - 1] in ("is", "was"):  # "it is the only job I have had" defines the thing
+            continue
         if rest[0].word in ("i", "we") and len(rest) > 2 and (gap := _object_place(rest)):
-            return [*rest[:gap], *tokens[start:end], *rest[gap:]]
+            if not start and _has_its_own_verb(words_of(rest[gap:])):
+                continue  # the rest is what is said of the thing
+            phrase = _uncapitalised(tokens[start:end]) if words[start] in DETERMINERS else tokens[start:end]
+            return [*rest[:gap], *phrase, *rest[gap:]]
     return []
 
 
@@ -259,7 +323,7 @@ def _whereabouts(tokens: Tokens, words: list[str]) -> Tokens:
 
 def _owned(tokens: Tokens, words: list[str]) -> Tokens:
     """ "... for my Canon R6?" says that the speaker has one. "My code" or "my question" is not worth as much."""
-    for start, end in noun_phrases(tokens):
+    for start, end in noun_phrases(tokens) if "my" in words else ():
         phrase = tokens[start + 1 : end]
         if (
             words[start] != "my"
@@ -276,6 +340,19 @@ def _owned(tokens: Tokens, words: list[str]) -> Tokens:
         marked = any(token.is_name or token.word[0].isdigit() or token.word in ("new", "upcoming") for token in phrase)
         if marked or (being == len(phrase) - 1 and phrase[-1].word in _NOT_EVERYONE_HAS):
             return [tokens[start].becoming("I"), *supplied(f"have {indefinite(tokens[start + 1 : end])}"), *phrase]
+    return []
+
+
+def _belonging(tokens: Tokens, words: list[str]) -> Tokens:
+    """ "You should see my boat", "it was my son's idea". To an assistant, such things mostly frame a request."""
+    for start, end in noun_phrases(tokens) if "my" in words or "our" in words else ():
+        if words[start] not in ("my", "our") or words[start - 1] in ("be", "as", "become"):
+            continue
+        end = next((n + 1 for n in range(start, end) if words[n].endswith("'s")), end)
+        thing = tokens[end - 1].becoming(tokens[end - 1].text.removesuffix("'s"))
+        if thing.word in _BELONGINGS and _UNHAD.isdisjoint(words[:end]) and BEINGS.isdisjoint(words[start : end - 1]):
+            phrase = [*tokens[start + 1 : end - 1], thing]
+            return [tokens[start].becoming("I"), *supplied(f"have {indefinite(phrase)}"), *phrase]
     return []
 
 

@@ -58,7 +58,8 @@ MEN = _set(
 )
 PETS = _set(
     """dog cat puppy kitten pup pet rabbit bunny hamster parrot horse pony bird fish tortoise turtle snake
-    lizard gecko ferret retriever labrador terrier spaniel beagle poodle collie greyhound dogs cats pets"""
+    lizard gecko ferret retriever labrador terrier spaniel beagle poodle collie greyhound dogs cats pets
+    cow goat pig donkey hen pug husky dachshund chihuahua horses cows goats puppies kittens rabbits"""
 )
 PEOPLE = (
     PARTNERS

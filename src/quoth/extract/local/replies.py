@@ -33,15 +33,19 @@ def reply_in(sentence: Tokens, setting: Setting) -> Reply | None:
     if not (done or _agrees(tokens) or (setting.was_asked and _may_answer(tokens))):
         return None
     for cited, turn, before in setting.said_before():
-        if done:
-            meant = _carried_out(with_subject(before))
+        reports = done and not (before.words[:2] == ["did", "you"] and setting.to_a_person)
+        if reports:
+            task = with_subject(before)
+            if task.words[0] == "i" and turn.speaker != setting.turn.speaker and setting.to_a_person:
+                continue  # another person's own errand
+            meant = _carried_out(task)
         elif turn.speaker == setting.turn.speaker or turn is not setting.earlier[0][1]:
             return None
         else:
             asked = before.asks or before.words[0] == "tell"
             meant = answers.answered(before, tokens) if asked else _agreed(before, tokens)
         if meant:
-            return Reply(Clause(meant, tokens[0].start, tokens[-1].end), cited, done)
+            return Reply(Clause(meant, tokens[0].start, tokens[-1].end), cited, reports)
     return None
 
 

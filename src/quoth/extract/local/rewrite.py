@@ -5,6 +5,7 @@ someone else, the name is repeated.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from quoth.extract.local import verbs
 from quoth.extract.local.lexicon import (
@@ -18,12 +19,14 @@ from quoth.extract.local.lexicon import (
     SUBJECT_PRONOUNS,
     SUBORDINATORS,
 )
+from quoth.extract.local.phrases import is_plural
 from quoth.extract.local.tokens import Token, Tokens, render, supplied, tokenize, words_of
 
 _PRONOUNS = {"i": "they", "me": "them", "my": "their", "mine": "theirs", "myself": "themselves"}
 _PRONOUNS |= {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
 _OWNING = frozenset("my mine our ours your yours".split())
-_JOINT = frozenset("together both each met all".split())
+_JOINT = frozenset("together both each met all shared".split())
+_MATES = frozenset("friends teammates classmates roommates flatmates neighbours neighbors colleagues".split())
 _PLURAL = {"am": "are", "was": "were"}
 _OBJECT_OPENERS = DETERMINERS | PREPOSITIONS | NUMBERS | frozenset("it them him me there home".split())
 _INFINITIVES = verbs.BASES - {"work"}  # "to work" is more often a place
@@ -60,7 +63,9 @@ class Voice:
             joined = word == "i" and _shares_its_verb(tokens, words, index)
             if word.endswith(("self", "selves")):
                 tokens[index] = tokens[index].becoming("themselves")
-            elif word in _PRONOUNS and not joined and topic and (name == topic or word in GROUP):
+            elif (word in _PRONOUNS and not joined and topic and (name == topic or word in GROUP)) or (
+                word in ("i", "my") and not ambiguous and not joined and _names_only_the_speaker(spoken[:index])
+            ):
                 tokens[index] = tokens[index].becoming(_PRONOUNS[word])
                 if subject:
                     _agree(tokens, words, index, plural=True)
@@ -78,8 +83,23 @@ class Voice:
         if word in SPEAKER:
             return self.speaker
         if word in GROUP:
-            return self.group or (self.speaker if _JOINT.isdisjoint(words) else f"{self.speaker} and others")
+            return self.group or (self.speaker if not _takes_several(words) else f"{self.speaker} and others")
         return self.addressee if word in SECOND_PERSON else None
+
+
+def _names_only_the_speaker(opening: Tokens) -> bool:
+    """After "My aim is to sell", "they" can be nobody else."""
+    words = words_of(opening)
+    others = any(
+        t.is_name or t.word in BEINGS or (is_plural(t.word) and not verbs.is_finite(t.word)) for t in opening[1:]
+    )
+    return words[:1] == ["my"] and not others and any(map(verbs.is_finite, words[2:]))
+
+
+def _takes_several(words: list[str]) -> bool:
+    """One person cannot be "together", or "classmates"."""
+    being_mates = any(verb in ("are", "were", "been") and word in _MATES for verb, word in pairwise(words))
+    return being_mates or not _JOINT.isdisjoint(words)
 
 
 def _speaker_first(tokens: Tokens) -> Tokens:
@@ -99,6 +119,8 @@ def _is_no_pronoun(tokens: Tokens, words: list[str], index: int) -> bool:
     before = words[index - 1] if index else ""
     if words[index] == "i":
         return before in _NUMBERED and tokens[index - 1].is_name
+    if words[index] == "us" and before == "the":
+        return True
     if words[index] == "mine":
         return before in ("a", "the", "coal", "gold", "copper", "salt")
     return tokens[index].text in ("US", "ME") and not all(token.text == token.text.upper() for token in tokens)
@@ -161,7 +183,11 @@ def further_verbs(tokens: Tokens, words: list[str], main: int) -> list[int]:
             governed = governed or words[index + 1] in _INFINITIVES or words[index - 1] in verbs.STATIVE
         elif word in ("and", "but", "or", "then", ",", "&", "so"):
             verb = verbs.skip_adverbs(words, index + 1)
-            if verb < len(words) and _continues(tokens, words, verb, governed and word != "but"):
+            if (
+                verb < len(words)
+                and words[index + 1] != "much"
+                and _continues(tokens, words, verb, governed and word != "but")
+            ):
                 if word not in (",", "so") or words[verb] not in ("like", "do", "was", "were", "are"):
                     found.append(verb)
                 governed = words[verb] in verbs.MODALS or words[verb : verb + 2] == ["do", "not"]
@@ -183,6 +209,9 @@ def _continues(tokens: Tokens, words: list[str], verb: int, governed: bool) -> b
         return True
     if after is None or not (word in verbs.BASES or verbs.is_past(word)):
         return False
+    listed = [later for later in words[verb + 1 : verb + 5] if later.isalnum() and later != "and"]
+    if words[verb - 1] == "," and after.word in (",", "and") and len(listed) > 1 and listed[0] in verbs.BASES:
+        return True  # "I read, swim and play darts"
     if (
         after.word in _OBJECT_OPENERS - {"of"}
         or after.is_name

@@ -31,12 +31,20 @@ TAIL = 400  # how much of an earlier turn is read for its question
 
 
 class Setting:
-    """`earlier` holds the turns just before this one, the latest first, each with its index."""
+    """`earlier` holds the turns just before this one, the latest first, each with its index.
 
-    def __init__(self, index: int, turn: Turn, earlier: Sequence[tuple[int, Turn]], surface: Surface) -> None:
+    The `later` turns only tell to whom an opening turn was said.
+    """
+
+    def __init__(
+        self, index: int, turn: Turn, earlier: Sequence[tuple[int, Turn]], later: Sequence[Turn], surface: Surface
+    ) -> None:
         self.index, self.turn, self.earlier = index, turn, earlier
-        self._listener = next((before for _, before in earlier if before.speaker != turn.speaker), None)
+        around = [*(before for _, before in earlier), *later]
+        self._listener = next((other for other in around if other.speaker != turn.speaker), None)
+        self.called = self._listener.speaker.lower().partition(" ")[0] if self._listener else ""
         self.to_a_person = self._listener is not None and "assistant" not in (turn.role, self._listener.role)
+        self.role = "person" if self.to_a_person else turn.role
         self._at_work = surface != "chat" or not self.to_a_person
 
     @property

@@ -17,7 +17,7 @@ from quoth.extract.local.lexicon import (
 )
 from quoth.extract.local.tokens import Token, Tokens, words_of
 
-_EMPTY = (
+EMPTY = (
     FUNCTION_WORDS
     | verbs.AUXILIARIES
     | TIME_WORDS
@@ -27,7 +27,8 @@ _EMPTY = (
         need like liked love loved enjoy enjoyed hate know knew think thought thinking feel see seen saw hear
         heard say said mean hope keep thing things stuff one ones something anything nothing everything
         someone anyone good great fine ok okay nice bad better well sure much more most little few kind sort
-        idea chance same other others right able really always never only even far enough care mind""".split()
+        idea chance same other others right able really always never only even far enough care mind
+        fan blast yes yeah""".split()
     )
 )
 _DATING = frozenset("yesterday today ago last recently".split())
@@ -37,21 +38,29 @@ _NEED_AN_OBJECT = frozenset(
 )
 _BEFORE_A_PLURAL = PREPOSITIONS | POSSESSIVES | frozenset("the most some many few".split())
 _BARE_INFINITIVE = re.compile(r"^i (?:want|plan|hope|need) to(?: soon| someday)?(?: (?:but|though|with)\b|$)")
-_DEPENDENT = frozenset("why because although though if unless whether which while when until".split())
+_ECHO = re.compile(r"(?:not |too )?[,–—-] |not (?:however|though) ")
+_HEADLESS = re.compile(
+    r"(?:must|might) (?:be|have) |such an? |(?:kind|sort) of (?:how|like|what) "
+    r"|when (?:i|we) (?:do|did) (?:,|i|we)(?: |$)"
+)
+_DEPENDENT = frozenset("why because although though if unless whether which while when whenever until".split())
+_JOINING = _DEPENDENT | {"since"}
 
 
 def is_detail(token: Token) -> bool:
     return token.is_name or token.word in NUMBERS or token.word in _DATING or any(map(str.isdigit, token.word))
 
 
+def has_content(tokens: Tokens) -> bool:
+    return any(
+        token.is_word and (token.word not in EMPTY or (index > 0 and token.is_name))
+        for index, token in enumerate(tokens)
+    )
+
+
 def is_statement(tokens: Tokens, english: Container[str]) -> bool:
     words = words_of(tokens)
-    if len(words) < 2:
-        return False
-    if all(
-        (token.word in _EMPTY and not (index and token.is_name)) or not token.is_word
-        for index, token in enumerate(tokens)
-    ):
+    if len(words) < 2 or not has_content(tokens):
         return False
     whole = _has_verb(words) and not is_elliptical(words) and not _is_fragment(words)
     return whole and _is_english(tokens, english) and not _quotes_someone(tokens)
@@ -74,8 +83,10 @@ def _is_fragment(words: list[str]) -> bool:
     plain = [word for word in words if not verbs.is_adverb(word)]
     if len(plain) < 2:
         return False
-    if words[0] == "i" and words[1] in verbs.AUXILIARIES and words[2:4] == ["not", ","]:
+    if words[0] == "i" and words[1] in verbs.AUXILIARIES and _ECHO.match(" ".join(words[2:4]) + " "):
         return True  # "I have not, too costly" leans on a question
+    if _HEADLESS.match(" ".join(words[:5])) or _is_only_a_phrase(words):
+        return True
     if plain[0] in verbs.THIRDS and plain[1] in ("me", "us", "like"):
         return True
     if plain[0] in _DEPENDENT and plain[1] in SUBJECT_PRONOUNS and "," not in plain:
@@ -83,6 +94,15 @@ def _is_fragment(words: list[str]) -> bool:
     if plain[-2:] == ["found", "out"] or _BARE_INFINITIVE.search(" ".join(words)):
         return True
     return plain[0] == "i" and plain[-1] in _NEED_AN_OBJECT and verbs.AUXILIARIES.issuperset(plain[1:-1])
+
+
+def _is_only_a_phrase(words: list[str]) -> bool:
+    """ "Not as much since I moved" and "Twice, if I can": every verb is in a dependent clause."""
+    joint = next((n for n, word in enumerate(words) if word in _JOINING), 0)
+    if not joint or words[joint + 1 : joint + 2] not in (["i"], ["we"]) or "," in words[joint:]:
+        return False
+    opens = words[0] in ("not", "almost", "usually", "maybe", "only", "especially", "mostly", "just")
+    return opens and not _has_verb(words[:joint]) and words[joint:].count("i") < 2
 
 
 def _is_english(tokens: Tokens, english: Container[str]) -> bool:

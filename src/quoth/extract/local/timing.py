@@ -13,6 +13,8 @@ _GOVERNED = re.compile(r"\b(?:since|until|till|by|from|for|of|before|after|throu
 _MODIFIED = re.compile(r"\b(?:earlier|later|early|late|the|just) $", re.I)
 _YEARLY = re.compile(r"\b(?:birthday|anniversary) (?:is|falls) (?:on |in )?(?:the )?(?:\d|[A-Z][a-z]{2,8}\b(?<!day))")
 _LAPSE = re.compile(r"\bha(?:s|ve|d) (?:not|never) [^,]{1,80}$")
+_HABIT = re.compile(r"\b(?:usually|normally|typically|can) [^,]{1,80}$")
+_SUBJECT_OF = re.compile(r" (?:is|was|has|will)\b")
 _FAVOURITE = re.compile(r"\bfavou?rite (?:\w+ ){0,2}is $")
 _ENDS = re.compile(r"\b(?:until|till|til|through|thru|(?:expires?|ends?|runs out)(?: on| in)?)(?: the)? ?$", re.I)
 
@@ -41,10 +43,11 @@ def timed(content: str, at: datetime | None) -> Timing:
 
 
 def _is_no_date(content: str, mention: DateMention) -> bool:
-    """ "Has not skied in two years" looks back, and a favourite Friday is no day to come."""
+    """ "Has not skied in a year" looks back, "can knit it in a day" is a length, and a favourite Friday is any one."""
     before = content[: mention.start]
     lapse = content[mention.start :].startswith("in ") and _LAPSE.search(before) and mention.relative
-    return bool(lapse or _FAVOURITE.search(before))
+    takes = content[mention.start :].startswith("in ") and _HABIT.search(before) and mention.relative
+    return bool(lapse or takes or _FAVOURITE.search(before))
 
 
 def _is_ending(content: str, mention: DateMention) -> bool:
@@ -62,5 +65,6 @@ def _standalone(content: str, mention: DateMention) -> str:
         return spoken + bare.removeprefix(_PREPOSITION.sub("", spoken))
     if not _PLAIN.fullmatch(spoken) or _MODIFIED.search(before):
         return f"{spoken} ({mention.phrase})"
-    phrase = bare if _GOVERNED.search(before) else mention.phrase
+    is_subject = not before and _SUBJECT_OF.match(content, mention.end)
+    phrase = bare if is_subject or _GOVERNED.search(before) else mention.phrase
     return phrase if before else phrase[0].upper() + phrase[1:]

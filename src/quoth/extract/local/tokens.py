@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quoth.extract.local import verbs
+from quoth.text.lexicon import is_everyday, is_given_name, place_rank
 
 _TOKEN = re.compile(
     r"""["“][^"“”\n]{1,200}["”]|`[^`\n]{1,200}`|(?<!\w)['‘](?=\w)(?:[^'‘’\n]|['’](?=\w)){1,80}['’](?!\w)"""
@@ -46,6 +47,12 @@ class Token:
     @property
     def is_word(self) -> bool:
         return len(self.text) > 1 or self.text.isalnum()
+
+    @property
+    def mid_sentence(self) -> "Token":
+        """A sentence's first word as it is written elsewhere: "Tulips" loses its capital, and "Tarragona" keeps it."""
+        is_common = self.text.istitle() and is_everyday(self.word) and not is_given_name(self.word)
+        return self.becoming(self.word) if is_common and not place_rank(self.word) else self
 
     def becoming(self, text: str) -> "Token":
         return Token(text, text.lower(), self.start, self.end, self.spaced)

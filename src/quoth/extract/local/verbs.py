@@ -1,5 +1,7 @@
 """English verb forms: enough to recognise a verb, and to change its person or tense."""
 
+from functools import lru_cache
+
 _IRREGULAR = [
     forms.split("/")
     for forms in """be/was/been have/had/had do/did/done go/went/gone become/became/become begin/began/begun
@@ -16,7 +18,9 @@ _IRREGULAR = [
     spend/spent/spent spin/spun/spun split/split/split stand/stood/stood steal/stole/stolen stick/stuck/stuck
     swim/swam/swum take/took/taken teach/taught/taught tear/tore/torn tell/told/told think/thought/thought
     throw/threw/thrown understand/understood/understood wake/woke/woken wear/wore/worn win/won/won
-    write/wrote/written oversee/oversaw/overseen withdraw/withdrew/withdrawn breed/bred/bred""".split()
+    write/wrote/written oversee/oversaw/overseen withdraw/withdrew/withdrawn breed/bred/bred
+    retake/retook/retaken overcome/overcame/overcome undergo/underwent/undergone forgive/forgave/forgiven
+    seek/sought/sought shake/shook/shaken sweep/swept/swept""".split()
 ]
 PAST_OF = {base: past for base, past, _ in _IRREGULAR}
 _PASTS = frozenset(form for _, *forms in _IRREGULAR for form in forms) | {
@@ -73,6 +77,7 @@ _THIRD = {"do": "does", "am": "is", "are": "is", "have": "has", "were": "was", "
 _DOUBLING = frozenset("stop plan drop ship shop jog submit commit cancel scan tag log pin swap wrap prep".split())
 
 
+@lru_cache(maxsize=4096)
 def is_adverb(word: str) -> bool:
     return word in _ADVERBS or (word.endswith("ly") and word not in _NOT_ADVERBS)
 
@@ -96,6 +101,8 @@ def third_singular(word: str) -> str:
         return _THIRD[word]
     if word in AUXILIARIES or is_only_past(word) or word in ("quit", "ought", "better") or not word[-1].isalpha():
         return word
+    if word.endswith("s") and not word.endswith(("ss", "us", "as")):  # a slip: "I tries"
+        return word
     if word.endswith(("s", "sh", "ch", "x", "z", "go", "do")):
         return f"{word}es"
     return f"{word[:-1]}ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else f"{word}s"
@@ -115,6 +122,14 @@ THIRDS = frozenset(map(third_singular, BASES))
 FIRST_SINGULAR = {third_singular(base): base for base in BASES} | {"is": "am"}
 
 
+BASE_OF_GERUND = {
+    gerund: base
+    for base in sorted(BASES - {"be"})
+    for gerund in (f"{base}ing", f"{base.removesuffix('e')}ing", f"{base}{base[-1]}ing")
+}
+
+
+@lru_cache(maxsize=4096)
 def is_finite(word: str) -> bool:
     """Could this be the verb of a sentence whose subject is one thing?"""
     return word in AUXILIARIES or word in THIRDS or is_past(word)
@@ -125,7 +140,11 @@ def skip_adverbs(words: list[str], index: int) -> int:
     while index < len(words):
         if words[index] in ("kind", "sort") and words[index + 1 : index + 2] == ["of"]:
             index += 2
-        elif is_adverb(words[index]):
+        elif is_adverb(words[index]) or (
+            words[index] == "last"
+            and words[index - 1 : index] in (["i"], ["we"])
+            and any(map(is_past, words[index + 1 : index + 2]))
+        ):
             index += 1
         else:
             break

@@ -7,6 +7,7 @@ from quoth.extract.local.clauses import Clause
 from quoth.extract.local.heads import Judgement
 from quoth.extract.local.lexicon import ARTICLES, FUNCTION_WORDS, NUMBERS
 from quoth.extract.local.tokens import Tokens, supplied, words_of
+from quoth.text.lexicon import is_given_name
 
 _STRESS = frozenset(
     """actually definitely absolutely totally honestly basically literally personally really certainly truly
@@ -15,6 +16,7 @@ _STRESS = frozenset(
 _DEGREE = frozenset("pretty quite super so very".split())
 _COPULAS = frozenset("am is are was were been get".split())
 _STRESSED_VERBS = verbs.PLAIN | frozenset("have play watch drink drive cook run ride smoke travel".split())
+_ROUNDABOUT = (["i", "ended", "up"], ["i", "wound", "up"], ["i", "managed", "to"])
 _BYGONE = {"am": "was", "have": "had", "feel": "felt"}  # by the time it is read, today is over
 _COMMENTS = (["so", "i"], ["so", "that"], ["so", "it"], [",", "which"], [",", "although"], ["even", "if"], [",", "so"])
 _PADDING = {
@@ -39,6 +41,19 @@ _PADDING = {
         ", you know ,": "",
         ", like ,": "",
         "and stuff": "",
+        "got done": "finished",
+        "very much": "",
+        "am hoping to": "hope to",
+        "like to try to": "like to",
+        "want to be able to": "want to",
+        "love to be able to": "love to",
+        "by far would be": "is",
+        "would have to be": "is",
+        "over the years": "",
+        "at this point": "",
+        "a whole lot": "a lot",
+        "a ton of": "a lot of",
+        "a bunch of": "a lot of",
     }.items()
 }
 _PLAINLY = {
@@ -79,11 +94,15 @@ def _only_stresses(before: str, word: str, after: str) -> bool:
     if word == "some":
         return (
             after not in FUNCTION_WORDS
-            and after not in ("", "time", "day", "days", "point", "more", "people")
+            and after not in ("", "time", "day", "days", "point", "more", "people", "reason", "kind", "sort")
             and before not in ("", "not")
         )
     if word in ("already", "ever", "still"):
         return before in ("i", "have", "am", "not") and after != ""
+    if word == "myself":
+        return before == "am" and after not in ("", "again")
+    if word == "only":
+        return before == "am" and after.isdigit()
     if word == "right":
         return after == "now"
     if word in _DEGREE:
@@ -97,14 +116,31 @@ def _only_stresses(before: str, word: str, after: str) -> bool:
 
 
 def _unstressed(tokens: Tokens) -> Tokens:
-    """ "I did row" as "I rowed", and "I am a baker myself" as "I am a baker"."""
+    """ "I did row" or "I ended up rowing" as "I rowed", and "I am a baker myself" as "I am a baker"."""
     words = words_of(tokens)
     if words[:2] == ["i", "did"] and not _STRESSED_VERBS.isdisjoint(words[2:3]):
         return [tokens[0], tokens[2].becoming(verbs.past(words[2])), *tokens[3:]]
+    for opening in _ROUNDABOUT:
+        deed = "".join(words[3:4])
+        base = verbs.BASE_OF_GERUND.get(deed) if opening[-1] == "up" else deed if deed in verbs.BASES else None
+        if words[:3] == opening and base and {"and", "or"}.isdisjoint(words):
+            return [tokens[0], tokens[3].becoming(verbs.past(base)), *tokens[4:]]
+    if words[1:3] in (["love", "a"], ["like", "a"], ["enjoy", "a"]) and words[3:4] in (["good"], ["nice"]):
+        kind = words[4:]  # "I love a good thriller"
+        if 0 < len(kind) <= 3 and FUNCTION_WORDS.isdisjoint(kind) and kind[-1].isalpha() and kind[-1][-3:] != "man":
+            return [*tokens[:2], *tokens[4:-1], tokens[-1].becoming(_plural(tokens[-1].text))]
     if words[-1] == "myself" and len(words) > 3 and (words[1] in verbs.STATIVE or verbs.is_adverb(words[-2])):
         is_object = words[-2] in FUNCTION_WORDS or words[-2] in verbs.BASES or verbs.is_gerund(words[-2])
         return tokens if is_object or words[-3] == "to" else tokens[:-1]
     return tokens
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith(("sh", "ch", "x")):
+        return f"{noun}es"
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return noun if noun.endswith("s") else f"{noun}s"
 
 
 def _without_padding(tokens: Tokens) -> Tokens:
@@ -134,7 +170,8 @@ def _without_comment(tokens: Tokens) -> Tokens:
 
 def _plainly(tokens: Tokens, attribute: str) -> Tokens:
     words = tuple(words_of(tokens))
-    if attribute == "name" and words[:2] == ("i", "am") and len(words) > 2 and all(t.is_name for t in tokens[2:]):
+    named = all(token.is_name for token in tokens[2:]) or (len(words) == 3 and is_given_name(words[2]))
+    if attribute == "name" and words[:2] == ("i", "am") and len(words) > 2 and named:
         return [*supplied("my name is"), *tokens[2:]]
     for spoken, plain in _PLAINLY.items():
         if words[: len(spoken)] == spoken and len(words) > len(spoken):
