@@ -31,7 +31,7 @@ class Choosing(NamedTuple):
     own_item: float  # a line this likely is no other's support: tasks are often handed out in a row
 
 
-CHOOSING = {TASK: Choosing(0.36, 0.08, 2, 0.45), DECISION: Choosing(0.27, 0.07, 15, 0.25)}
+CHOOSING = {TASK: Choosing(0.38, 0.08, 2, 0.45), DECISION: Choosing(0.27, 0.07, 15, 0.25)}
 
 
 class Highlight(NamedTuple):
