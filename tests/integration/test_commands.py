@@ -121,3 +121,16 @@ def test_help_loads_nothing_heavy():
     assert "recall" in run("--help").stdout
     script = "import sys, quoth.cli.app; print(*{'numpy', 'sqlalchemy', 'pydantic', 'rich'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+@pytest.mark.parametrize("command", ["recall", "context"])
+@pytest.mark.parametrize("flags", [(), ("--json",), ("--space", "farm"), ("--org", "x"), ("-k",), ("more", "words")])
+@pytest.mark.parametrize("space", ["", "farm"])
+def test_the_shortcut_reads_arguments_as_typer_does(quoth, monkeypatch, command, flags, space):
+    quoth("add", "I keep goats.", "--name", "Noor", "--space", "farm")
+    monkeypatch.setenv("QUOTH_SPACE", space)
+    short = quoth(command, "Who keeps goats?", *flags)
+    monkeypatch.setattr("quoth.cli.shortcut.plain_arguments", lambda words: None)
+    long = quoth(command, "Who keeps goats?", *flags)
+    assert (short.code, short.err, "Noor keeps" in short.out) == (long.code, long.err, "Noor keeps" in long.out)
+    assert short.out[:3] == long.out[:3]

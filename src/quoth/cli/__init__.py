@@ -11,19 +11,19 @@ from quoth.text.clean import printable
 
 def main() -> None:
     # Importing makes many objects and no garbage, and a process that is ending need not look for any.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     if sys.argv[1:2] == ["hook"]:  # a hook runs on every turn, so it does without the other commands' imports
         from quoth.hooks.command import main as run_hook
 
         run_hook(sys.argv[2:])
-    from quoth.cli.app import app_for
-
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
     try:
-        app_for(sys.argv[1:2])(prog_name="quoth")
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
     except QuothError as error:
         _fail(str(error))
     except BrokenPipeError:
@@ -31,6 +31,19 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _run(words: list[str]) -> None:
+    from quoth.cli.shortcut import plain_arguments
+
+    if arguments := plain_arguments(words):
+        from quoth.cli import reading
+
+        getattr(reading, words[0])(**arguments)
+        sys.exit(0)
+    from quoth.cli.app import app_for
+
+    app_for(words[:1])(prog_name="quoth")
 
 
 def _fail(cause: str) -> None:
