@@ -17,7 +17,7 @@ from quoth.reconcile import adjusting, forgetting, renaming
 from quoth.records import Erasure, Memory, Receipt, Status, Surface, SyncReport
 from quoth.records.times import SECOND, now_micros, offset_of
 from quoth.runtime import Runtime
-from quoth.storage import facts, jobs, sessions, spaces
+from quoth.storage import facts, index_copies, jobs, sessions, spaces
 from quoth.storage.database import Transaction
 from quoth.storage.spaces import SpaceRow
 from quoth.text.contacts import redact_contacts
@@ -168,6 +168,8 @@ class Writer:
         with self._writing(audience) as (tx, reader):
             if (erasure := self._erase(tx, reader, what, target)) is None:
                 return None
+            tx.next_no()  # so that a copy of the index that is being made is not saved
+            index_copies.drop(tx.conn, tx.space.id)
             facts.owe_scrub(tx.conn)
         self.runtime.drop_cache(tx.space.id)
         if scrub:

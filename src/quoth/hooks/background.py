@@ -52,6 +52,10 @@ def work(spool: Spool) -> None:
         elif paused := store.work().paused:
             spool.log_failure("jobs are waiting", UnavailableError(paused))
         preferences.review(store, spool)
+        if not is_service(spool.location):
+            from quoth.recall import copies
+
+            copies.refresh(store._runtime.db)  # every prompt's recall is a new process
 
 
 if __name__ == "__main__":

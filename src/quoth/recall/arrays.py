@@ -65,6 +65,9 @@ class Postings:
     def __init__(self, runs: tuple[Array, ...] = ()) -> None:
         self._runs = runs
 
+    def whole(self) -> Array:
+        return np.sort(np.concatenate([np.empty(0, np.uint64), *self._runs]), kind="stable")
+
     def plus(self, rows: Array, blobs: Iterable[bytes], lengths: Array) -> "Postings":
         ids = np.frombuffer(b"".join(blobs), "<u4").astype(np.uint64)
         run, runs = np.sort(ids << ROW_BITS | np.repeat(rows, lengths).astype(np.uint64)), self._runs

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 
 from sqlalchemy import Connection
 
+from quoth.recall.copies import starting_index
 from quoth.recall.hearing import Hearing
 from quoth.recall.index import SpaceIndex
 from quoth.recall.ranking import Ranker
@@ -46,7 +47,8 @@ class SpaceCache:
         # The index is put back only once it is whole, so a read that fails halfway leads to a fresh load.
         index, self._index = self._index, None
         if index is None or not index.serves(scope.space):
-            index, self._shelf = SpaceIndex(scope.space), None
+            index, self._shelf = starting_index(conn, scope.space), None
+            self._views.clear()
         if index.revision < scope.space.counter:
             self._views.clear()
             index.catch_up(conn, scope.space)

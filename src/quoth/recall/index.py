@@ -5,6 +5,7 @@ or refuses, and what has terms. It has passages, which have vectors: a message's
 A changed message is appended anew and its old turn is marked dead, so nothing moves under a running search.
 """
 
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ from quoth.storage.index import Rows, changed_messages, changed_statements
 from quoth.storage.messages import SEARCHED_KINDS
 from quoth.storage.spaces import SpaceRow
 
+LAYOUT = 1  # of a packed index: raise it when the columns change, or the way that any of them is worked out
 NONE = -1
 UNREAD = 255
 SPAN_BYTES = 12
@@ -73,6 +75,35 @@ class SpaceIndex:
         for rows in changed_statements(conn, space.id, self.revision):
             self._add_statements(rows)
         self.revision = space.counter
+
+    def packed(self) -> bytes:
+        """A line of JSON, and then the arrays. It holds no message's words, so every turn's traits are read first."""
+        self.traits(np.arange(len(self.turns)))
+        arrays = [*(table.rows for table in self._tables()), self.postings.whole()]
+        head = [self.revision, self.dimensions, [rows.shape for rows in arrays], [c.values for c in self._codes()]]
+        return b"".join([json.dumps(head).encode(), b"\n", *(rows.tobytes() for rows in arrays)])
+
+    @classmethod
+    def unpacked(cls, space: SpaceRow, data: bytes) -> "SpaceIndex":
+        index, start = cls(space), data.index(b"\n") + 1
+        index.revision, index.dimensions, shapes, values = json.loads(data[:start])
+        postings = Table(np.uint64)
+        for table, shape in zip([*index._tables(), postings], shapes, strict=True):
+            if shape[0]:
+                table.extend(np.frombuffer(data, table.rows.dtype, int(np.prod(shape)), start).reshape(shape))
+            start += table.rows.nbytes
+        for codes, known in zip(index._codes(), values, strict=True):
+            codes.encode(known)
+        index.postings, index._openings = Postings((postings.rows,)), [""] * len(index.turns)
+        live = np.flatnonzero(index.turns.rows["live"])
+        index._turn_of = dict(zip(index.turns.rows["no"][live].tolist(), live.tolist(), strict=True))
+        return index
+
+    def _tables(self) -> list[Table]:
+        return [self.turns, self.texts, self.passages, self.vectors, self.signs]
+
+    def _codes(self) -> list[Codes]:
+        return [self.names, self.memories, self.attributes, self.metadata]
 
     def traits(self, turns: Array) -> Array:
         """Read from the words when a turn first becomes a candidate, which keeps a cold load short."""

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from quoth.errors import StoreError, StoreUnavailableError
-from quoth.storage import spaces
+from quoth.storage import index_copies, spaces
 from quoth.storage.spaces import SpaceRow
 
 R = TypeVar("R")
@@ -42,6 +42,7 @@ class Transaction:
     def start_epoch(self) -> None:
         """Make caches reload, and jobs in flight start again."""
         self.space.epoch += 1
+        index_copies.drop(self.conn, self.space.id)
 
 
 class Database(ABC):

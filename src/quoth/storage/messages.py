@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, insert, select, tu
 
 from quoth.gate import PRIVATE
 from quoth.records.stored import StoredMessage
+from quoth.storage import index_copies
 from quoth.storage.database import Transaction
 from quoth.storage.queries import among, in_space, rows_for, run, run_for, run_many
 from quoth.storage.schema.log import messages, sessions
@@ -119,6 +120,8 @@ def append(tx: Transaction, new: Sequence[StoredMessage]) -> None:
 
 
 def save(tx: Transaction, changed: Collection[StoredMessage], *columns: str) -> None:
+    if changed and "content" in columns:
+        index_copies.drop(tx.conn, tx.space.id)
     rows = [{"space": tx.space.id, "number": message.no, **_values(tx, message, columns)} for message in changed]
     run_many(tx.conn, _UPDATE, rows)
 

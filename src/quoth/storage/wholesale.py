@@ -10,11 +10,12 @@ from quoth.storage.database import Transaction
 from quoth.storage.schema import metadata
 from quoth.storage.schema.base import VectorColumn
 from quoth.storage.schema.ledger import jobs, traces
-from quoth.storage.schema.log import messages, seen, spaces, store_facts
+from quoth.storage.schema.log import index_copies, messages, seen, spaces, store_facts
 from quoth.storage.schema.memory import memories
 
 # Jobs come first, since messages and traces name them by an id that changes from store to store.
-SPACE_TABLES = {t.name: t for t in sorted(metadata.tables.values(), key=lambda t: t is not jobs) if "space_id" in t.c}
+_IN_ORDER = sorted(metadata.tables.values(), key=lambda t: t is not jobs)
+SPACE_TABLES = {t.name: t for t in _IN_ORDER if "space_id" in t.c and t is not index_copies}
 STORE_TABLES = {t.name: t for t in metadata.tables.values() if "space_id" not in t.c and t not in (spaces, store_facts)}
 
 

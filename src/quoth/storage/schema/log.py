@@ -101,3 +101,12 @@ seen = Table(
     Index("seen_by_digest", "space_id", "digest"),
     sqlite_with_rowid=False,
 )
+
+index_copies = Table(
+    "index_copies",
+    metadata,
+    space_key(),
+    required("layout", Integer),
+    required("revision", BigInteger),
+    required("data", LargeBinary),
+)

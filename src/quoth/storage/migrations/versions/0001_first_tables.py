@@ -74,6 +74,14 @@ def upgrade() -> None:
     )
     op.create_index("handles_by_memory", "handles", ["space_id", "memory_id"])
     op.create_table(
+        "index_copies",
+        sa.Column("space_id", sa.BigInteger, nullable=False, autoincrement=False),
+        _required("layout", sa.Integer),
+        _required("revision", sa.BigInteger),
+        _required("data", sa.LargeBinary),
+        sa.PrimaryKeyConstraint("space_id"),
+    )
+    op.create_table(
         "jobs",
         _required("id", SERIAL),
         _required("space_id", sa.BigInteger),
