@@ -1,8 +1,23 @@
 """What all tables share."""
 
+from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, Dialect, Integer, LargeBinary, MetaData, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Dialect,
+    Integer,
+    LargeBinary,
+    MetaData,
+    TypeDecorator,
+    type_coerce,
+)
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import TypeEngine
 
 metadata = MetaData()
@@ -44,11 +59,31 @@ class VectorColumn(TypeDecorator[Any]):
         # Both engines keep the rounded vector, so that they reconcile alike.
         return unpack(pack(value), 1)[0] if dialect.name == "postgresql" else pack(value)
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        import numpy as np
+    def column_expression(self, column: ColumnElement[Any]) -> ColumnElement[Any]:
+        return type_coerce(_AsBytes(column), self)
 
-        from quoth.encoder.vectors import unpack
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], Any]:
+        def read(value: bytes | None) -> Any:
+            import numpy as np
 
-        if value is None:
-            return None
-        return np.asarray(value, dtype=np.float32) if dialect.name == "postgresql" else unpack(value, 1)[0]
+            from quoth.encoder.vectors import unpack
+
+            if value is None:
+                return None
+            if dialect.name == "postgresql":
+                return np.frombuffer(value, ">f4", offset=4).astype(np.float32)  # after the number of dimensions
+            return unpack(value, 1)[0]
+
+        return read
+
+
+class _AsBytes(FunctionElement[Any]):
+    """Printing and parsing pgvector's text would cost more than the rest of reading a memory."""
+
+    inherit_cache = True
+
+
+@compiles(_AsBytes)
+def _compile_as_bytes(element: _AsBytes, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    return f"vector_send({column})" if compiler.dialect.name == "postgresql" else column
