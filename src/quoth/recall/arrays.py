@@ -1,7 +1,7 @@
 """Growing containers for the index. None changes what a reader has already taken from it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,7 +15,8 @@ ROW_MASK = np.uint64(0xFFFFFFFF)
 class Table:
     """An array that is only ever appended to."""
 
-    def __init__(self, dtype: DTypeLike) -> None:
+    def __init__(self, dtype: DTypeLike, order: Literal["C", "F"] = "C") -> None:
+        self._order = order
         self._buffer: Array = np.empty(0, dtype)
         self.rows: Array = self._buffer
 
@@ -26,7 +27,7 @@ class Table:
         used, needed = len(self.rows), len(self.rows) + len(rows)
         if needed > len(self._buffer):
             # Pages that are never written cost no memory, so room to spare is free.
-            self._buffer = np.empty((4 * needed, *rows.shape[1:]), self._buffer.dtype)
+            self._buffer = np.empty((4 * needed, *rows.shape[1:]), self._buffer.dtype, self._order)
             if used:
                 self._buffer[:used] = self.rows
         self._buffer[used:needed] = rows

@@ -53,7 +53,8 @@ class SpaceIndex:
         self._openings: list[str] = []
         self.revision = NONE
         self.turns, self.texts, self.passages = Table(_TURN), Table(_TEXT), Table(_PASSAGE)
-        self.vectors, self.signs = Table(np.int8), Table(np.uint64)
+        self.vectors = Table(np.int8)
+        self.signs = Table(np.uint64, order="F")  # they are scanned by column
         self.postings = Postings()
         self.names, self.memories, self.attributes = Codes(), Codes(), Codes()
         self.metadata = MetadataCodes()

@@ -12,7 +12,7 @@ from quoth.recall.view import View
 
 SEEDS = 100
 PASSAGES_FOR_A_SEED = 15
-BLOCK = 4096  # passages; so many stay in the processor's cache
+BLOCK = 32_768  # passages; so many stay in the processor's cache
 SAMPLE_STEP = 11
 FAR = 30_000  # more than any encoder has dimensions
 KEYWORD_WEIGHT, SPEAKER_WEIGHT, DATE_WEIGHT, ATTRIBUTE_WEIGHT = 0.7, 0.2, 0.3, 0.3  # beside the cosine's 1
@@ -55,11 +55,11 @@ def _cosines(view: View, vector: Array, count: int, promising: Array) -> Array:
 def _nearest(view: View, vector: Array, count: int) -> Array:
     """The audible passages that differ from the vector in the fewest signs."""
     differing = np.where(view.position_of_passage == NONE, np.uint16(FAR), np.uint16(0))
-    wanted = np.tile(signs_of(vector[None]), (BLOCK, 1))  # broadcasting so short a row is slow
+    wanted = signs_of(vector[None])[0]
     for start in range(0, len(differing), BLOCK):
         block = differing[start : start + BLOCK]
-        for counts in np.bitwise_count(view.signs[start : start + BLOCK] ^ wanted[: len(block)]).T:
-            block += counts
+        for column, signs in zip(view.signs[start : start + BLOCK].T, wanted, strict=True):
+            block += np.bitwise_count(column ^ signs)
     cut = np.cumsum(np.bincount(differing)).searchsorted(min(count, view.passage_count))
     rows = np.flatnonzero(differing <= cut)
     return rows.take(np.lexsort((-view.position_of_passage[rows], differing[rows]))[:count])
