@@ -28,6 +28,11 @@ _TENSE = lazy(
 )
 _CLAUSE_BREAK = lazy(r"[.!?;\n](?:\s|$)")
 _MOVED_TO = lazy(r"\b(?:moved|pushed|bumped|rescheduled|delayed|shifted)\b.{0,40} (?:to|until) (?:the )?$")
+# A timetable's present tense looks ahead, whatever tense came before it.
+_TIMETABLED = lazy(
+    r"\b(?:starts|begins|(?:re)?opens|resumes|kicks off|arrives|departs|closes|ends|expires|runs out)"
+    r" (?:(?:on|in) )?(?:the )?$"
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class Scene:
         if self.prefer:
             return -1 if self.prefer == "past" else 1
         before = _CLAUSE_BREAK().split(self.folded[max(0, match.start() - 140) : match.start()])[-1]
-        if _MOVED_TO().search(before):
+        if _MOVED_TO().search(before) or _TIMETABLED().search(before):
             return 1
         after = _CLAUSE_BREAK().split(self.folded[match.end() : match.end() + 80])[0]
         cues = list(_TENSE().finditer(before))
