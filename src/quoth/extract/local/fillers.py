@@ -9,10 +9,11 @@ _INTERJECTIONS = frozenset(
     background news morning evening totally definitely absolutely exactly agreed interesting perfect again
     first second wait please currently seriously really there or yet remember""".split()
 )
+_SHORTHAND = "btw|fyi|tbh|tbf|ngl|imh?o|fwiw|jsyk|ftr"
 _MARKER = re.compile(
     r"(?:and|but|so|also|oh+|ah+|aw+|um+|uh+|hm+|ha(?:ha)*h?|lol|lmao|omg|wow|ugh|yay|hey|hi|hello|ok|okay|alright"
     r"|anyways?|actually|honestly|basically|frankly|personally|unfortunately|fortunately|luckily|sadly|thankfully"
-    r"|obviously|however|besides|additionally|incidentally|apparently|btw|fyi|tbh|ngl|imo|ps|p\.s|by the way|in fact"
+    rf"|obviously|however|besides|additionally|incidentally|apparently|{_SHORTHAND}|ps|p\.s|by the way|in fact"
     r"|of course|for sure|after all|not yet(?= ,)|makes sense"
     r"|(?:that )?sounds (?:like )?\w+(?= i | my )"
     r"|dang(?: it)?|(?:heck|hell) (?:yes|yeah|no)|my(?= i )"
@@ -57,7 +58,7 @@ _HEDGE = re.compile(
     r"|i am (?:pretty |fairly )?sure|maybe|perhaps)(?: that)? (?=(?:i|my|we|our) )"
 )
 _TAIL = re.compile(
-    r" (?:lol|lmao|ha(?:ha)*h?|btw|tbh|fyi|though|by the way|actually|anyway|to be honest|of course|either"
+    rf" (?:lol|lmao|ha(?:ha)*h?|{_SHORTHAND}|though|by the way|actually|anyway|to be honest|of course|either"
     r"|since (?:we (?:last )?(?:spoke|talked|chatted|caught up)|our last (?:chat|talk))|in my opinion"
     r"|if that (?:helps|matters)|(?<=, )(?:finally|every(?:one|body) does)|you name it"
     r"|(?:thanks|cheers|thank you) for asking"
