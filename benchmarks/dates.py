@@ -1,5 +1,6 @@
 """Date resolution beside dateparser, on the English DateTimeModel cases of Microsoft Recognizers-Text (MIT).
 
+    pip install dateparser
     python benchmarks/dates.py --data dates.json.gz
 
 A day-level case has one result, which is a date. Where the case lists a past and a future reading, either is right.
