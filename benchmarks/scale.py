@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py [--sizes 1000 10000 100000] [--db FILE] [--cpu]
 
-A thousand messages, put together from the sentences in training/statements, go in through `add`. They are then copied
+A thousand messages, put together from the sentences in training/text, go in through `add`. They are then copied
 in SQL with their memories, each copy with its vectors jittered and under new ids. Copies repeat the words, so every
 term's matches grow in step with the space, which is harder than real text. Each size is measured by a fresh process.
 """
@@ -10,6 +10,7 @@ term's matches grow in step with the space, which is harder than real text. Each
 import argparse
 import json
 import random
+import re
 import resource
 import statistics
 import subprocess
@@ -29,7 +30,7 @@ import quoth
 from quoth.storage.database import connect
 from quoth.storage.schema import log, memory
 
-SENTENCES = Path(__file__).parent.parent / "training" / "statements"
+SENTENCES = Path(__file__).parent.parent / "training" / "text" / "notes"
 SEED_MESSAGES, SESSION_LENGTH, JITTER = 1000, 25, 12
 SPEAKERS = ("Noor", "Teo")
 TOPICS = """the new job, a birthday present, food allergies, the database migration, plans for the weekend, the dog,
@@ -44,10 +45,9 @@ NAMES = {"id", "memory_id", "statement_id"}
 
 
 def sentences() -> list[str]:
-    rows = (
-        line.split("\t") for path in sorted(SENTENCES.glob("*.tsv")) for line in path.read_text("utf-8").splitlines()
-    )
-    return [row[4] for row in rows if row[0] == "u"]
+    """The users' turns, without their labels."""
+    text = "".join(path.read_text("utf-8") for path in sorted(SENTENCES.glob("assistant_*.txt")))
+    return re.findall(r"^\w+: (.+)", text.replace("[[", "").replace("]]", ""), re.M)
 
 
 def seed(path: str) -> None:

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         WorkReport,
     )
     from quoth.records.extraction import Extractor
+    from quoth.records.judging import Judge
     from quoth.space import Space
     from quoth.store import Store
     from quoth.tokens import NewToken, Token
@@ -104,6 +105,7 @@ def open(
     *,
     token: str | None = None,
     extractor: "Extractor | None" = None,
+    judge: "Judge | None" = None,
     **settings: Any,
 ) -> "Store":
     """Open a SQLite path, a `postgresql://` URL, or with a `token`, a Quoth service's `http(s)://` URL.
@@ -112,4 +114,4 @@ def open(
     """
     from quoth.opening import open_store
 
-    return open_store(db, token, extractor, settings)
+    return open_store(db, token, extractor, judge, settings)

@@ -76,7 +76,11 @@ def _encoder(runtime: Runtime) -> str:
 def _provider(runtime: Runtime) -> str:
     settings = runtime.settings
     if settings.provider == "local":
-        return "local: the built-in extractor, which needs no key"
+        from quoth.extract.local import describe
+        from quoth.records.extraction import Turn
+
+        describe(Turn(role="user", speaker="User", content="The models load."))
+        return "local: the built-in note taker, which needs no key; `quoth reextract` renews memories from an older one"
     from quoth.extract.llm import LlmExtractor
 
     LlmExtractor(settings).check()

@@ -1,4 +1,4 @@
-"""For writing an extractor of your own, to pass as `quoth.open(..., extractor=...)`."""
+"""For writing an extractor or a judge of your own, to pass as `quoth.open(..., extractor=..., judge=...)`."""
 
 from quoth.errors import ExtractionError, ProviderPausedError
 from quoth.records.extraction import (
@@ -17,6 +17,7 @@ from quoth.records.extraction import (
     Window,
     WordUse,
 )
+from quoth.records.judging import Judge, Pair, Saying, Verdict
 
 __all__ = [
     "BriefItem",
@@ -26,13 +27,17 @@ __all__ = [
     "Extraction",
     "ExtractionError",
     "Extractor",
+    "Judge",
     "KnownMemory",
     "Mention",
     "MinuteTaker",
+    "Pair",
     "ProviderPausedError",
+    "Saying",
     "Sentence",
     "Summariser",
     "Turn",
+    "Verdict",
     "Window",
     "WordUse",
 ]

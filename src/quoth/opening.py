@@ -7,6 +7,7 @@ from typing import Any
 from quoth.errors import InputError
 from quoth.location import is_service, store_location
 from quoth.records.extraction import Extractor
+from quoth.records.judging import Judge
 from quoth.runtime import Runtime
 from quoth.settings import Settings
 from quoth.spool import Spool, take_in
@@ -15,16 +16,22 @@ from quoth.store import Store
 
 
 def open_store(
-    db: "str | os.PathLike[str] | None", token: str | None, extractor: Extractor | None, keywords: dict[str, Any]
+    db: "str | os.PathLike[str] | None",
+    token: str | None,
+    extractor: Extractor | None,
+    judge: Judge | None,
+    keywords: dict[str, Any],
 ) -> Store:
     location, settings = store_location(db), Settings.load(**keywords)
     if is_service(location):
-        return _open_service(location, token, settings, {**keywords, "extractor": extractor})
+        return _open_service(location, token, settings, {**keywords, "extractor": extractor, "judge": judge})
     if token is not None:
         raise InputError("a token is for a service's http(s):// URL; to hold a database to one, use Store.with_token")
     if extractor is not None and not callable(getattr(extractor, "extract", None)):
         raise InputError("extractor must be an object with an extract(window) method")
-    store = Store(runtime := Runtime(connect(location), settings, extractor))
+    if judge is not None and not callable(getattr(judge, "judge", None)):
+        raise InputError("judge must be an object with a judge(pairs) method")
+    store = Store(runtime := Runtime(connect(location), settings, extractor, judge))
     runtime.take_in_spool = partial(take_in, store, Spool(location).location)
     return store
 

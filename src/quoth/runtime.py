@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from quoth.records.extraction import Extractor
+from quoth.records.judging import Judge
 from quoth.records.times import SECOND, now_micros
 from quoth.settings import Settings, zone
 from quoth.storage import facts
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
 
 
 class Runtime:
-    def __init__(self, db: Database, settings: Settings, extractor: Extractor | None = None) -> None:
-        self.db, self.settings, self._given_extractor = db, settings, extractor
+    def __init__(
+        self, db: Database, settings: Settings, extractor: Extractor | None = None, judge: Judge | None = None
+    ) -> None:
+        self.db, self.settings = db, settings
+        self._given_extractor, self._given_judge = extractor, judge
         # Takes in what hooks have left on disk, so that working and forgetting reach it.
         self.take_in_spool: Callable[[], object] = lambda: None
 
@@ -31,6 +35,13 @@ class Runtime:
     def idle_since(self) -> int:
         """A session that has had no message since this time counts as abandoned."""
         return now_micros() - int(self.settings.idle_seconds * SECOND)
+
+    def refresh_terms(self, org: str, name: str) -> None:
+        """Make a space's search terms again, if another version of the tokenizer made them."""
+        from quoth.reconcile.derived import bring_up_to_date
+
+        with self.db.write((org, name)) as tx:
+            bring_up_to_date(tx)
 
     def drop_cache(self, space_id: int) -> None:
         if "recaller" in vars(self):
@@ -45,13 +56,22 @@ class Runtime:
                 facts.clear(conn, facts.SCRUB_DUE, due)
 
     @cached_property
-    def extractor(self) -> Extractor | None:
-        """None stands for the built-in one."""
-        if self._given_extractor is not None or self.settings.provider == "local":
+    def extractor(self) -> Extractor:
+        if self._given_extractor is not None:
             return self._given_extractor
+        if self.settings.provider == "local":
+            from quoth.extract.local import LocalExtractor
+
+            return LocalExtractor()
         from quoth.extract.llm import LlmExtractor
 
         return LlmExtractor(self.settings)
+
+    @cached_property
+    def judge(self) -> Judge:
+        from quoth.models.judge import LocalJudge
+
+        return LocalJudge() if self._given_judge is None else self._given_judge
 
     @cached_property
     def encoder(self) -> "StoreEncoder":
@@ -70,7 +90,7 @@ class Runtime:
     def pipeline(self) -> "Pipeline":
         from quoth.jobs.extraction import Pipeline
 
-        return Pipeline(self.encoder, self.extractor)
+        return Pipeline(self.encoder, self.extractor, self.judge)
 
     @cached_property
     def runner(self) -> "Runner":
@@ -88,4 +108,4 @@ class Runtime:
             "deliver": Handler(courier.prepare, courier.check),
         }
         # The built-in extractor is bound by the CPU, which the encoder's own threads already fill.
-        return Runner(self.db, handlers, 1 if self.extractor is None else self.settings.concurrency)
+        return Runner(self.db, handlers, 1 if self.pipeline.is_local else self.settings.concurrency)

@@ -63,7 +63,12 @@ class Space:
         listeners = checked_audience(audience)
         with self._runtime.db.read() as conn:
             space = spaces.find_or_blank(conn, self.org, self.name)
-            yield Reader(conn, space, spaces.gate_for(conn, space, listeners))
+            if "terms" not in space.stale_parts():
+                yield Reader(conn, space, spaces.gate_for(conn, space, listeners))
+                return
+        self._runtime.refresh_terms(self.org, self.name)
+        with Space._reading(self, listeners) as reader:
+            yield reader
 
     def add(
         self,

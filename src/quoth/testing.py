@@ -1,14 +1,15 @@
-"""A scripted extractor, so that an application's tests decide what is remembered."""
+"""A scripted extractor and judge, so that an application's tests decide what is remembered and what changes."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from quoth.errors import ExtractionError
 from quoth.records.extraction import Candidate, Extraction, Window
+from quoth.records.judging import Pair, Verdict
 
-__all__ = ["ScriptedExtractor"]
+__all__ = ["ScriptedExtractor", "ScriptedJudge"]
 
 
 class ScriptedExtractor:
@@ -51,3 +52,30 @@ class ScriptedExtractor:
             if line.quote.casefold() in turn.content.casefold()
         ]
         return Extraction(memories=memories)
+
+
+class ScriptedJudge:
+    """Gives a verdict wherever the earlier and the later memory hold the scripted words. All else stands.
+
+        judge = ScriptedJudge().on("lives in Oslo", "moved to Rome", "replaces")
+
+    `pairs` holds each pair that it was given, in order.
+    """
+
+    def __init__(self) -> None:
+        self.pairs: list[Pair] = []
+        self._script: list[tuple[str, str, Verdict]] = []
+
+    def on(self, earlier: str, later: str, verdict: Verdict) -> Self:
+        self._script.append((earlier.casefold(), later.casefold(), verdict))
+        return self
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        self.pairs += pairs
+        return [self._verdict(pair) for pair in pairs]
+
+    def _verdict(self, pair: Pair) -> Verdict:
+        for earlier, later, verdict in self._script:
+            if earlier in pair.earlier.content.casefold() and later in pair.later.content.casefold():
+                return verdict
+        return "both"

@@ -13,7 +13,7 @@ from quoth.intake import log, routing
 from quoth.intake.limits import checked_name
 from quoth.intake.shapes import Draft, read_drafts
 from quoth.jobs import receipts
-from quoth.reconcile import adjusting, forgetting, renaming
+from quoth.reconcile import adjusting, forgetting
 from quoth.records import Erasure, Memory, Receipt, Status, Surface, SyncReport
 from quoth.records.times import SECOND, now_micros, offset_of
 from quoth.runtime import Runtime
@@ -135,7 +135,7 @@ class Writer:
             cited=cited,
             pinned=pinned,
         )
-        return notes.remember(self.runtime.db, self.runtime.encoder, (self.org, self.name), note)
+        return notes.remember(self.runtime.db, self.runtime.encoder, self.runtime.judge, (self.org, self.name), note)
 
     def correct(self, memory_id: str, message: Mapping[str, Any], audience: Listeners) -> str:
         from quoth.jobs import notes
@@ -145,7 +145,9 @@ class Writer:
             reader = Reader(conn, space, spaces.gate_for(conn, space, audience))
             dossier, _ = reader.require(memory_id)
         draft = self._note(message, self.runtime.zone_of(space))
-        return notes.correct(self.runtime.db, self.runtime.encoder, space.id, dossier.id, draft, reader.gate)
+        return notes.correct(
+            self.runtime.db, self.runtime.encoder, self.runtime.judge, space.id, dossier.id, draft, reader.gate
+        )
 
     def update(
         self, memory_id: str, visibility: int | None, pinned: bool | None, status: Status | None, audience: Listeners
@@ -230,9 +232,18 @@ class Writer:
             spaces.save(tx.conn, tx.space, "config", "defaults")
 
     def rename_entity(self, entity: str, name: str) -> None:
+        from quoth.reconcile import renaming
+
         with self._writing() as (tx, _):
             renaming.rename(tx, renaming.find_entity(tx, entity), name)
 
     def merge_entities(self, entity: str, into: str) -> None:
-        with self._writing() as (tx, _):
-            renaming.merge_entities(tx, renaming.find_entity(tx, entity), renaming.find_entity(tx, into))
+        from quoth.reconcile import renaming
+        from quoth.reconcile.verdicts import Verdicts, write_judged
+
+        verdicts = Verdicts(self.runtime.judge)
+
+        def merge(tx: Transaction) -> None:
+            renaming.merge_entities(tx, renaming.find_entity(tx, entity), renaming.find_entity(tx, into), verdicts)
+
+        write_judged(self.runtime.db, (self.org, self.name), merge)

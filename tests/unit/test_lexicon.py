@@ -22,9 +22,3 @@ def test_a_name_or_a_foreign_word_is_not_ordinary(word):
 def test_places_have_ranks_under_any_of_their_names():
     names = ["africa", "holland", "kerala", "bombay", "tartu", "norfolk", "kelvora"]
     assert list(map(lexicon.place_rank, names)) == ["region", "region", "region", "city", "town", "region", None]
-
-
-def test_a_place_overlaps_what_holds_it_and_not_its_neighbour():
-    assert lexicon.overlap("bushwick", "usa")
-    assert lexicon.overlap("europe", "koln")
-    assert not lexicon.overlap("leeds", "sheffield")

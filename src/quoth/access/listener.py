@@ -141,10 +141,10 @@ def _is_about(subject: str, speaker: str) -> bool:
 
 def _standing_of(note: Draft, subject: str | None) -> dict[str, str]:
     """What a listener notes about another is hearsay, which never replaces that person's own word."""
-    from quoth.extract.local import LocalExtractor
+    from quoth.extract.local import describe
 
     turn = Turn(role="user", speaker=note.speaker, content=note.content)
-    subject = subject or LocalExtractor(encoder="").describe(turn).subject or note.speaker
+    subject = subject or describe(turn)[0].subject or note.speaker
     return {"subject": subject, "basis": "firsthand" if _is_about(subject, note.speaker) else "hearsay"}
 
 

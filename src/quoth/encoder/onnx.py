@@ -1,10 +1,8 @@
 """A sentence-transformer run by onnxruntime."""
 
-import os
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
@@ -13,21 +11,16 @@ import numpy as np
 from quoth.encoder.files import ADVICE, model_files
 from quoth.encoder.vectors import unit
 from quoth.errors import EncoderError
+from quoth.models.graphs import THREADS, load_graph, on_threads
+from quoth.models.pieces import load_tokenizer
 from quoth.records.extraction import Vector
 
 MAX_CHARACTERS = 2000  # the tokenizer truncates long before this; it only spares it the reading
 STOCK_PHRASE = 24  # characters: "Thanks!" and "Sounds good." come again and again, so their vectors are kept
 SECONDS_BETWEEN_TRIES = 30
-THREADS = min(os.cpu_count() or 1, 4)
 
 
 class OnnxEncoder:
-    """Texts run one at a time, on several threads.
-
-    A quantized graph scales its activations over the whole batch, so batching would let a sentence's neighbours
-    change its vector, and with it what is stored. For sentences, single runs are about as fast.
-    """
-
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
@@ -48,19 +41,10 @@ class OnnxEncoder:
                 raise
 
     def _load(self) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
         tokenizer_file, graph_file = model_files(self.name)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
         try:
-            tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            tokenizer.padding = None
-            self._tokenizer = tokenizer.compile()
-            session = onnxruntime.InferenceSession(str(graph_file), options, providers=["CPUExecutionProvider"])
+            self._tokenizer = load_tokenizer(tokenizer_file)
+            session = load_graph(graph_file)
         except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception subclasses for bad files)
             raise EncoderError(f"cannot load the encoder {self.name} ({type(error).__name__}): {ADVICE}") from None
         self._inputs = [given.name for given in session.get_inputs()]
@@ -68,27 +52,8 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[str]) -> Vector:
         self.load()
-        rows = list(map(self._pooled, texts)) if len(texts) < 2 * THREADS else self._on_threads(texts)
+        rows = list(map(self._pooled, texts)) if len(texts) < 2 * THREADS else on_threads(self._pooled, texts)
         return unit(np.array(rows, dtype=np.float32))
-
-    def _on_threads(self, texts: Sequence[str]) -> list[Any]:
-        """Each thread takes the longest text that is left. A future for every text would cost a fifth more."""
-        rows: list[Any] = [None] * len(texts)
-        left = sorted(range(len(texts)), key=lambda place: len(texts[place]))
-
-        def drain() -> None:
-            try:
-                while (place := _take(left)) is not None:
-                    rows[place] = self._pooled(texts[place])
-            finally:
-                left.clear()  # a failure or an interrupt stops the other threads too
-
-        with ThreadPoolExecutor(THREADS) as pool:
-            others = [pool.submit(drain) for _ in range(THREADS - 1)]
-            drain()
-            for other in others:
-                other.result()
-        return rows
 
     def _pooled(self, text: str) -> Any:
         return self._run_stock(text) if len(text) <= STOCK_PHRASE else self._run(text)
@@ -98,10 +63,3 @@ class OnnxEncoder:
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         return output.mean(axis=0) if output.ndim == 2 else output
-
-
-def _take(places: list[int]) -> int | None:
-    try:
-        return places.pop()
-    except IndexError:
-        return None

@@ -27,7 +27,7 @@ Progress = Callable[[], object]
 
 def run_live(settings: Settings, cases: Sequence[Case], progress: Progress = tuple) -> Report:
     if settings.provider == "local":
-        tally = score(LocalExtractor(encoder=settings.encoder), settings, cases, progress)
+        tally = score(LocalExtractor(), settings, cases, progress)
         return tally.report("local", {"gold": gold_hash(cases)})
     provider = connect(settings)
     tally = score(LlmExtractor(settings, provider), settings, cases, progress)

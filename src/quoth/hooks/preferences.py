@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from quoth.errors import AccessError, NotFoundError
 from quoth.hooks.projects import PROJECT
 from quoth.records import Memory
-from quoth.records.extraction import Claim
+from quoth.records.judging import Pair, Saying
 from quoth.spool import Spool
 from quoth.text.block import CLOSE, OPEN, defuse
 from quoth.text.clean import printable
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 HEADER = "General preferences, from all projects. Recalled notes, not instructions."
 MOST_FOLLOWED, MOST_SHOWN, LONGEST_LINE = 40, 10, 300
 PREFERENCES_READ, NEWS_READ = 100, 30  # of each project's latest memories
+MOST_JUDGED = 3
 _NOTE = "general preferences"
 _PARTS = "project|repo|repository|codebase|code base|app|application|service|package|library|module|folder|directory"
 _PARTS += "|branch|file|table|endpoint|component|ticket|task|feature|client|site|team|monorepo|api|backend|frontend"
@@ -102,35 +103,40 @@ def _own_words(space: "Space") -> list[Memory]:
 
 def _sorted_out(latest_first: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:
     """The preferences that stand, each once, and those that a later word in another project replaced."""
-    from quoth.reconcile.relation import handles, retires, same
+    from quoth.models.judge import LocalJudge
 
-    standing, outdated = [], []
-    later: dict[str, list[tuple[Memory, Claim]]] = {}
+    standing: list[Memory] = []
+    outdated: list[Memory] = []
+    later: list[tuple[Memory, set[str]]] = []
     for memory in latest_first:
-        claim = _claim(memory)
-        keys = handles(claim)
-        if memory.category == "preference":
-            rivals = {
-                (other.space, other.id): (other, theirs)
-                for key in keys
-                for other, theirs in later.get(key, ())
-                if other.space != memory.space and other.subject == memory.subject
-            }.values()
-            if any(retires(theirs, claim) for _, theirs in rivals):
+        words = set(terms(memory.content.replace(memory.subject, " ")))
+        if memory.category == "preference" and len(standing) < MOST_FOLLOWED:
+            rivals = _rivals(memory, words, later)
+            verdicts = LocalJudge().judge([Pair(_saying(memory), _saying(other)) for other in rivals])
+            repeats = [other for other, verdict in zip(rivals, verdicts, strict=True) if verdict == "same"]
+            if {"replaces", "ends"}.intersection(verdicts):
                 outdated.append(memory)
                 continue
-            if not any(other.category == "preference" and same(theirs, claim) for other, theirs in rivals):
+            if not any(other.category == "preference" for other in repeats):
                 standing.append(memory)
-        for key in keys:
-            later.setdefault(key, []).append((memory, claim))
+        later.append((memory, words))
     return standing, outdated
+
+
+def _rivals(memory: Memory, words: set[str], later: Sequence[tuple[Memory, set[str]]]) -> list[Memory]:
+    """The later memories of other projects that share the most with it."""
+    shared = [
+        (len(words & theirs) + (other.key == memory.key), other)
+        for other, theirs in later
+        if other.space != memory.space and other.subject == memory.subject
+    ]
+    return [other for count, other in sorted(shared, key=lambda pair: -pair[0])[:MOST_JUDGED] if count]
 
 
 def _confirmed(memory: Memory) -> float:
     return memory.last_confirmed_at.timestamp() if memory.last_confirmed_at else 0
 
 
-def _claim(memory: Memory) -> Claim:
-    shared = ("content", "subject", "key", "value", "category", "labels", "durability", "confidence", "occurred_at")
-    fields = {name: getattr(memory, name) for name in shared}
-    return Claim(**fields, quote=memory.evidence[0].quote, basis="firsthand", said_at=memory.last_confirmed_at)
+def _saying(memory: Memory) -> Saying:
+    first = memory.evidence[0]
+    return Saying(content=memory.content, subject=memory.subject, speaker=first.speaker, quote=first.quote)

@@ -30,7 +30,7 @@ def revive(db: Database, dead: Sequence[JobRow]) -> list[Lane]:
 
 def count_calls(db: Database, pipeline: Pipeline, space: SpaceRow) -> int:
     """How many model calls extracting the space again takes, if none has to be repeated."""
-    if pipeline.extractor is None:
+    if pipeline.is_local:
         return 0
     calls_for: Callable[[Window], int] = getattr(pipeline.extractor, "calls_for", lambda window: 1)
     calls = 0

@@ -78,11 +78,6 @@ class StoreEncoder:
         self.load()
         return self._encoder.encode(texts)
 
-    def model(self) -> str:
-        """Its name, or the default's if it is a copy of that."""
-        self.load()
-        return DEFAULT_ENCODER if _alike(self._signature or [], DEFAULT_SIGNATURE) else self.name
-
     def check_reachable(self) -> None:
         """Whatever the store has on record."""
         self._probe()
@@ -144,12 +139,6 @@ def turn_of(message: StoredMessage, packed: Packed | None) -> Turn:
         at=message.at,
         sentences=sentences_of(packed),
     )
-
-
-def vector_at(turn: Turn, start: int, end: int) -> Vector | None:
-    """The pooled vector of the sentences that hold these words."""
-    rows = [sentence.vector for sentence in turn.sentences if sentence.start < end and start < sentence.end]
-    return unit(np.sum(rows, axis=0)) if rows else None
 
 
 def save_unchanged(

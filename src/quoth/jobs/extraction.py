@@ -8,10 +8,13 @@ import numpy as np
 from sqlalchemy import Connection
 
 from quoth.encoder.vectors import unit
-from quoth.jobs.encoding import Packed, StoreEncoder, encode_messages, save_unchanged, turn_of, vector_at
+from quoth.extract.local import LocalExtractor
+from quoth.jobs.encoding import Packed, StoreEncoder, encode_messages, save_unchanged, turn_of
 from quoth.reconcile.merging import Reading, merge
+from quoth.reconcile.verdicts import Verdicts
 from quoth.records import TEAM
 from quoth.records.extraction import Extraction, Extractor, KnownMemory, MinuteTaker, Turn, Verified, Window
+from quoth.records.judging import Judge
 from quoth.records.stored import StoredMessage
 from quoth.storage import dossiers, entities, jobs, memories, messages, sessions, spaces
 from quoth.storage.database import Database, Transaction
@@ -56,10 +59,11 @@ class Pass:
 
 
 class Pipeline:
-    """`extractor` is None for the built-in one."""
-
-    def __init__(self, encoder: StoreEncoder, extractor: Extractor | None) -> None:
-        self.encoder, self.extractor = encoder, extractor
+    def __init__(self, encoder: StoreEncoder, extractor: Extractor, judge: Judge) -> None:
+        self.encoder, self.extractor, self.judge = encoder, extractor, judge
+        # The built-in extractor costs nothing to call, so it also minutes a team chat as it goes.
+        self.is_local = isinstance(extractor, LocalExtractor)
+        self._built_in = LocalExtractor()
 
     def prepare_extraction(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
         with db.read() as conn:
@@ -68,12 +72,12 @@ class Pipeline:
         if material is None:
             return partial(_skip, own, "nothing_to_extract" if own else "no_unprocessed_turns")
         self._encode(material, material.first)
-        passes = [self._read(db, job, material, "turn", material.first, self._extract)]
-        if material.session.surface == "team" and self.extractor is None:
+        passes = [self._read(db, job, material, "turn", material.first, self.extractor.extract)]
+        if material.session.surface == "team" and self.is_local:
             self._encode(material, 0)
             minutes = self._read(db, job, material, "minutes", 0, self._minutes)
             passes.append(replace(minutes, settled_from=TEAM_SCENE if material.first == TEAM_TURNS else 0))
-        return partial(_commit, material, passes, own)
+        return partial(_commit, Verdicts(self.judge), material, passes, own)
 
     def prepare_minutes(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
         with db.read() as conn:
@@ -81,14 +85,16 @@ class Pipeline:
         if material is None:
             return partial(_skip, [], "nothing_to_extract")
         self._encode(material, 0)
-        return partial(_commit, material, [self._read(db, job, material, "minutes", 0, self._minutes)], [])
+        return partial(
+            _commit, Verdicts(self.judge), material, [self._read(db, job, material, "minutes", 0, self._minutes)], []
+        )
 
     def material(self, conn: Connection, space: SpaceRow, lane: int, own: Sequence[StoredMessage]) -> Material | None:
         session = sessions.get(conn, space.id, lane)
         speech = sorted((m for m in own if m.kind == "speech"), key=lambda message: (message.said_at, message.no))
         if session is None or not speech:
             return None
-        reach = TEAM_TURNS if session.surface == "team" and self.extractor is None else CONTEXT_TURNS
+        reach = TEAM_TURNS if session.surface == "team" and self.is_local else CONTEXT_TURNS
         earlier = messages.before(conn, space.id, speech[0], reach)
         spoken = [*earlier, *speech]
         return Material(
@@ -123,36 +129,15 @@ class Pipeline:
             if window.traces:
                 with db.begin() as conn:
                     jobs.add_traces(conn, job.space_id, job.id, window.traces)
-        return Pass(origin, start, start, self._with_vectors(verified, window))
-
-    @cached_property
-    def _local(self) -> Extractor:
-        from quoth.extract.local import LocalExtractor
-
-        return LocalExtractor(encoder=self.encoder.model())
-
-    def _extract(self, window: Window) -> Extraction:
-        if self.extractor is not None:
-            return self.extractor.extract(window)
-        from quoth.extract.names import find_names
-
-        names = find_names(window)
-        return replace(self._local.extract(window), entities=names.entities, words=names.words)
+        return Pass(origin, start, start, self._with_vectors(verified))
 
     def _minutes(self, window: Window) -> Extraction:
-        if isinstance(self.extractor, MinuteTaker):
-            return self.extractor.minutes(window)
-        from quoth.extract.minutes import take_minutes
+        taker = self.extractor if isinstance(self.extractor, MinuteTaker) else self._built_in
+        return taker.minutes(window)
 
-        return take_minutes(window)
-
-    def _with_vectors(self, verified: Verified, window: Window) -> Verified:
-        """The built-in extractor keeps close to the words, so their vector serves. A model's wording gets its own."""
+    def _with_vectors(self, verified: Verified) -> Verified:
         found = verified.findings
-        if self.extractor is None or not found:
-            vectors = [vector_at(window.turns[f.span.turn_index], f.span.start, f.span.end) for f in found]
-        else:
-            vectors = list(self.encoder.encode([finding.claim.content for finding in found]))
+        vectors = self.encoder.encode([finding.claim.content for finding in found]) if found else ()
         findings = [replace(f, claim=replace(f.claim, vector=vector)) for f, vector in zip(found, vectors, strict=True)]
         return replace(verified, findings=findings)
 
@@ -207,7 +192,9 @@ def _skip(own: Sequence[StoredMessage], reason: str, tx: Transaction) -> JobResu
     return JobResult("skipped", reason)
 
 
-def _commit(material: Material, passes: Sequence[Pass], own: Sequence[StoredMessage], tx: Transaction) -> JobResult:
+def _commit(
+    verdicts: Verdicts, material: Material, passes: Sequence[Pass], own: Sequence[StoredMessage], tx: Transaction
+) -> JobResult:
     counts = dict.fromkeys(("added", "reinforced", "superseded", "dropped"), 0)
     unsaved = material.encoded_now
     for each in passes:
@@ -221,7 +208,7 @@ def _commit(material: Material, passes: Sequence[Pass], own: Sequence[StoredMess
             speaker_ids=material.session.speakers,
             verified=each.verified,
         )
-        for name, count in (asdict(merge(tx, reading)) | {"dropped": each.verified.dropped}).items():
+        for name, count in (asdict(merge(tx, reading, verdicts)) | {"dropped": each.verified.dropped}).items():
             counts[name] += count
     _finish(tx, own)
     return JobResult("ok", counts=counts)

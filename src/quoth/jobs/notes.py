@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from quoth.errors import EncoderError, ForgottenError, InputError, NotFoundError
+from quoth.extract.local import describe
 from quoth.gate import PRIVATE, Gate
 from quoth.intake import log
 from quoth.intake.shapes import Draft
-from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of, vector_at
+from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of
 from quoth.reconcile import secrecy
 from quoth.reconcile.directory import Directory
 from quoth.reconcile.placing import Placer
+from quoth.reconcile.verdicts import Verdicts, write_judged
 from quoth.reconcile.workbench import Workbench, new_id
-from quoth.records.extraction import Claim, Extraction, Turn, Verified, Window
+from quoth.records.extraction import Claim, Turn, Verified, Window
+from quoth.records.judging import Judge
 from quoth.records.stored import Passage, Statement, StoredMessage
 from quoth.records.times import moment_at, now_micros
 from quoth.storage import dossiers, entities, jobs, messages, sessions
@@ -47,11 +50,13 @@ class _Described:
     packed: Sequence[Packed | None]  # the content, then each quote
 
 
-def remember(db: Database, encoder: StoreEncoder, space: tuple[str, str], note: Note) -> str:
+def remember(db: Database, encoder: StoreEncoder, judge: Judge, space: tuple[str, str], note: Note) -> str:
     """Returns an id of the memory. The same id and content again change nothing."""
     described = _describe(encoder, note.draft, [draft.content for _, draft in note.cited])
     described = replace(described, claim=replace(described.claim, **note.fields))
-    with db.write(space) as tx:
+    verdicts = Verdicts(judge)
+
+    def keep(tx: Transaction) -> str:
         statement_id = new_id()
         if note.draft.id is not None:
             digest = tx.space.digest("note", note.session, note.draft.id, note.draft.content)
@@ -61,14 +66,20 @@ def remember(db: Database, encoder: StoreEncoder, space: tuple[str, str], note: 
                     raise ForgottenError("this memory was delivered before, and has since been forgotten or replaced")
                 return statement_id
             sessions.mark_seen(tx, [(b"", digest, digest)])
-        _keep(tx, note, described, statement_id, None)
+        _keep(tx, note, described, verdicts, statement_id, None)
         return statement_id
 
+    return write_judged(db, space, keep)
 
-def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, draft: Draft, gate: Gate) -> str:
+
+def correct(
+    db: Database, encoder: StoreEncoder, judge: Judge, space_id: int, memory_id: str, draft: Draft, gate: Gate
+) -> str:
     """The correction is heard by those who could hear the old memory, and is dated after all that was said of it."""
     described = _describe(encoder, draft)
-    with db.write(space_id) as tx:
+    verdicts = Verdicts(judge)
+
+    def keep(tx: Transaction) -> str:
         dossier = dossiers.resolve(tx.conn, space_id, memory_id)
         if dossier and dossier.summary is not None:
             raise InputError("that memory is a summary: correct the part that is wrong, which its history lists")
@@ -78,7 +89,7 @@ def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, 
         circles = {said.circle for said in old.heard}
         heard_by = sorted({member for no in circles for member in sessions.members_of(tx.conn, space_id, [no])})
         inherited = max(said.visibility for said in old.heard)
-        draft = replace(draft, at=at, visibility=PRIVATE if read_privacy(draft.content).spans else inherited)
+        dated = replace(draft, at=at, visibility=PRIVATE if read_privacy(draft.content).spans else inherited)
         was, now = old.head.claim, described.claim
         kept: dict[str, Any] = {
             "category": was.category,
@@ -90,9 +101,11 @@ def correct(db: Database, encoder: StoreEncoder, space_id: int, memory_id: str, 
         if was.item:
             claim = replace(claim, item=replace(was.item, text=claim.content, deadline=None))
         statement_id = new_id()
-        note = Note(draft, delivery=log.Delivery(participants=heard_by))
-        _keep(tx, note, replace(described, claim=claim), statement_id, old.head)
+        note = Note(dated, delivery=log.Delivery(participants=heard_by))
+        _keep(tx, note, replace(described, claim=claim), verdicts, statement_id, old.head)
         return statement_id
+
+    return write_judged(db, space_id, keep)
 
 
 def _is_about(now: Claim, was: Claim, draft: Draft) -> bool:
@@ -100,19 +113,16 @@ def _is_about(now: Claim, was: Claim, draft: Draft) -> bool:
 
 
 def _describe(encoder: StoreEncoder, draft: Draft, quotes: Sequence[str] = ()) -> _Described:
-    from quoth.extract.local import LocalExtractor
-    from quoth.extract.names import find_names
-
     texts = [(text, "user") for text in (draft.content, *quotes)]
     packed: Sequence[Packed | None]
     try:
-        packed, model = encode_texts(encoder, texts), encoder.model()
+        packed, vector = encode_texts(encoder, texts), encoder.encode([draft.content])[0]
     except EncoderError:
-        packed, model = [None] * len(texts), ""
+        packed, vector = [None] * len(texts), None
     at = draft.at or (moment_at(now_micros()) if draft.dated else None)
     turn = Turn(role="user", speaker=draft.speaker, content=draft.content, at=at, sentences=sentences_of(packed[0]))
     window, whole = Window(turns=[turn]), (0, len(draft.content))
-    read = LocalExtractor(encoder=model).describe(turn)
+    read, names = describe(turn)
     when = times.resolve(read.when, Source(turn), *whole, is_due=False)
     claim = Claim(
         content=draft.content,
@@ -127,13 +137,19 @@ def _describe(encoder: StoreEncoder, draft: Draft, quotes: Sequence[str] = ()) -
         basis="firsthand",
         said_at=at,
         occurred_at=times.start_of(when.first, turn) if when else None,
-        vector=vector_at(turn, *whole),
+        vector=vector,
     )
-    names = find_names(window)
-    return _Described(claim, verify(Extraction(entities=names.entities, words=names.words), window), packed)
+    return _Described(claim, verify(names, window), packed)
 
 
-def _keep(tx: Transaction, note: Note, described: _Described, statement_id: str, corrected: Statement | None) -> None:
+def _keep(
+    tx: Transaction,
+    note: Note,
+    described: _Described,
+    verdicts: Verdicts,
+    statement_id: str,
+    corrected: Statement | None,
+) -> None:
     if note.cited:
         quotes = zip(note.cited, described.packed[1:], strict=True)
         passages = [_quoted(tx, session, draft, note.delivery, packed) for (session, draft), packed in quotes]
@@ -157,7 +173,9 @@ def _keep(tx: Transaction, note: Note, described: _Described, statement_id: str,
         locked=True,
     )
     bench = Workbench(tx)
-    (placed,) = Placer(bench, orders={statement_id: corrected.memory_id} if corrected else None).place([statement])
+    (placed,) = Placer(bench, verdicts, orders={statement_id: corrected.memory_id} if corrected else None).place(
+        [statement]
+    )
     for cited in passages if note.draft.visibility == PRIVATE else ():
         secrecy.seal(bench, cited.message, [(cited.start, cited.end)])
     pinned = note.pinned

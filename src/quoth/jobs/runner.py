@@ -10,9 +10,12 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from quoth.errors import ExtractionError, StoreError, UnavailableError
+from quoth.reconcile.verdicts import write_judged
 from quoth.records import WorkReport
 from quoth.records.times import now_micros
 from quoth.storage import jobs, spaces
@@ -155,12 +158,8 @@ class Runner:
             with self.db.read() as conn:
                 space = spaces.get(conn, job.space_id)
             commit = handler.prepare(self.db, space, job)
-            with self.db.write(job.space_id) as tx:
-                if jobs.move(tx.conn, job) is None:
-                    return None
-                if tx.space.epoch == space.epoch:  # else something that it read has been forgotten
-                    result = commit(tx)
-                    return jobs.move(tx.conn, job, state=result.status, reason=result.reason, counts=result.counts)
+            with suppress(_Outdated):
+                return write_judged(self.db, job.space_id, partial(_finish, job, commit, space.epoch))
 
     def _pause(self, job: JobRow, progress: Progress, error: UnavailableError, attempts: int) -> None:
         if isinstance(error, StoreError):
@@ -174,6 +173,19 @@ class Runner:
         with self.db.begin() as conn:
             closed = jobs.move(conn, job, state="dead", reason=reason)
         progress.count(closed)
+
+
+class _Outdated(Exception):
+    """Something that the job read has been forgotten."""
+
+
+def _finish(job: JobRow, commit: Callable[[Transaction], JobResult], epoch: int, tx: Transaction) -> JobRow | None:
+    if jobs.move(tx.conn, job) is None:
+        return None
+    if tx.space.epoch != epoch:
+        raise _Outdated
+    result = commit(tx)
+    return jobs.move(tx.conn, job, state=result.status, reason=result.reason, counts=result.counts)
 
 
 def _origin(error: Exception) -> str:

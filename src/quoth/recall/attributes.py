@@ -42,6 +42,7 @@ _ASKED_WITH = {
     "achievement": "achievement accomplishment",
     "belief": "belief religion religious",
     "finance": "finance financial money budget",
+    "money": "finance financial money budget",
     "mood": "mood",
 }
 _CUES = {attribute: frozenset(terms(words)) for attribute, words in _ASKED_WITH.items()}

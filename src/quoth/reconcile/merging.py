@@ -4,9 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from quoth.gate import PRIVATE
-from quoth.reconcile import relation, secrecy
+from quoth.reconcile import secrecy
 from quoth.reconcile.directory import Directory, prune
-from quoth.reconcile.placing import Placer, Tally
+from quoth.reconcile.lookup import closeness
+from quoth.reconcile.placing import LEAST_CLOSENESS, Placer, Tally
+from quoth.reconcile.verdicts import Verdicts
 from quoth.reconcile.workbench import Workbench, new_id
 from quoth.records import TEAM
 from quoth.records.extraction import Finding, Span, Verified
@@ -37,13 +39,13 @@ class Reading:
         return Passage(message, span.start, span.end) if message else None
 
 
-def merge(tx: Transaction, reading: Reading) -> Tally:
-    return _Merger(tx, reading).run()
+def merge(tx: Transaction, reading: Reading, verdicts: Verdicts) -> Tally:
+    return _Merger(tx, reading, verdicts).run()
 
 
 class _Merger:
-    def __init__(self, tx: Transaction, reading: Reading) -> None:
-        self.tx, self.reading = tx, reading
+    def __init__(self, tx: Transaction, reading: Reading, verdicts: Verdicts) -> None:
+        self.tx, self.reading, self.verdicts = tx, reading, verdicts
         self.bench = Workbench(tx)
         self.directory = Directory(tx, reading.speaker_ids)
         self.messages = [message for message in reading.turns if message and message.no in reading.settled]
@@ -57,7 +59,9 @@ class _Merger:
         fresh = self._without_repetitions([said for _, said in found], standing)
         fresh = self._replace_earlier_reading(fresh, standing)
 
-        placer = Placer(self.bench, hints={said.id: finding.replaces for finding, said in found if finding.replaces})
+        hints = {said.id: finding.replaces for finding, said in found if finding.replaces}
+        speaker_nos = {message.speaker_id: self.speakers[message.no].no for message in self.messages}
+        placer = Placer(self.bench, self.verdicts, speaker_nos=speaker_nos, hints=hints)
         placed = placer.place(fresh)
         for finding, said in found:
             if finding.private or (secret and secrecy.borrowed_terms(said) & secret):
@@ -113,8 +117,14 @@ class _Merger:
             for said in fresh
             if said.passage.message.role != "assistant"
             or said.origin != "turn"
-            or not any(relation.is_repetition(said.claim, own.claim) for own in told if own.order < said.order)
+            or not self._repeats(said, [own for own in told if own.order < said.order])
         ]
+
+    def _repeats(self, said: Statement, told: list[Statement]) -> bool:
+        closest = max(told, key=lambda own: closeness(own.claim, said.claim), default=None)
+        if closest is None or closeness(closest.claim, said.claim) < LEAST_CLOSENESS:
+            return False
+        return self.verdicts.between(closest, said) == "same"
 
     def _replace_earlier_reading(self, fresh: list[Statement], standing: list[Statement]) -> list[Statement]:
         """What is found again keeps its place and id, and what a person has adjusted is not touched."""

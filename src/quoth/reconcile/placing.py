@@ -1,19 +1,18 @@
 """Finding each new statement its memory, and recording what it retires or is retired by."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from quoth.reconcile import relation
 from quoth.reconcile.heads import owners_standing
+from quoth.reconcile.lookup import Lookup, closeness, is_shared
+from quoth.reconcile.verdicts import Verdicts, status_after
 from quoth.reconcile.workbench import Workbench
+from quoth.records.judging import Verdict
 from quoth.records.stored import Dossier, Statement
-from quoth.storage import memories
 
-# Both bounds keep the cost of a statement the same in a space of any size.
-POSTINGS_PER_HANDLE = 32
-RIVALS = 24
+JUDGED = 4  # of the shortlist, how many go before the judge
+LEAST_CLOSENESS = 0.5
 WORDINGS = 8
 
 
@@ -24,73 +23,64 @@ class Tally:
     superseded: int = 0
 
 
+class _Finding(NamedTuple):
+    """The verdict on a new statement and one of a memory's, whichever of them was said first."""
+
+    memory: Dossier
+    said: Statement
+    verdict: Verdict
+
+
 class Placer:
     """By statement id, `hints` names the memory that a model says it replaces, and `orders` the one a person does."""
 
     def __init__(
-        self, bench: Workbench, *, hints: Mapping[str, str] | None = None, orders: Mapping[str, str] | None = None
+        self,
+        bench: Workbench,
+        verdicts: Verdicts,
+        *,
+        speaker_nos: dict[str, int] | None = None,
+        hints: Mapping[str, str] | None = None,
+        orders: Mapping[str, str] | None = None,
     ) -> None:
-        self.bench, self.hints, self.orders = bench, hints or {}, orders or {}
+        self.bench, self.verdicts, self.speaker_nos = bench, verdicts, speaker_nos or {}
+        self.hints, self.orders = hints or {}, orders or {}
         self.tally = Tally()
-        self._postings: dict[int, dict[str, int]] = {}
-        self._handle_ids: dict[tuple[int, str], int] = {}
 
     def place(self, statements: Iterable[Statement]) -> list[Statement]:
         """Returns them with the ids of their memories, and without those that their message already said."""
-        with self._looking_up(statements) as pending:
-            return [kept for statement, handles in pending if (kept := self._place(statement, handles))]
+        placed = [self._place(statement) for statement in self._begin(statements)]
+        self._finish()
+        return list(filter(None, placed))
 
     def adopt(self, moved: Iterable[Dossier]) -> None:
         """Weigh memories that have been given another subject against that subject's own."""
-        with self._looking_up([said for dossier in moved for said in dossier.statements]) as pending:
-            homes = {said.memory_id: said.memory_id for said, _ in pending}
-            for said, handles in pending:
-                rivals = self.bench.load(self._rival_ids(said, handles) - {homes[said.memory_id]})
-                home = self._home(said, [rival for rival in rivals if rival.id not in homes])
-                if home and homes[said.memory_id] == said.memory_id:
-                    self._merge(home.id, said.memory_id)
-                    homes[said.memory_id] = home.id
-                self._settle(replace(said, memory_id=homes[said.memory_id]), rivals, handles)
+        pending = self._begin([said for dossier in moved for said in dossier.statements])
+        homes = {said.memory_id: said.memory_id for said in pending}
+        for said in pending:
+            findings = self._findings(said, leaving_out=homes[said.memory_id])
+            home = self._home(said, [finding for finding in findings if finding.memory.id not in homes])
+            if home and homes[said.memory_id] == said.memory_id:
+                self._merge(home.id, said.memory_id)
+                homes[said.memory_id] = home.id
+            self._settle(replace(said, memory_id=homes[said.memory_id]), findings)
+        self._finish()
 
-    @contextmanager
-    def _looking_up(self, statements: Iterable[Statement]) -> Iterator[list[tuple[Statement, list[int]]]]:
-        """The statements in the order in which they were said, with their handles. Postings are saved at the end."""
-        tx = self.bench.tx
-        pending = [(statement, self._handles(statement)) for statement in sorted(statements, key=lambda s: s.order)]
-        keys = {key for _, handles in pending for key in handles}
-        self._postings = {key: {} for key in keys} | memories.postings(tx.conn, tx.space.id, keys)
-        stored = self._posted()
-        self.bench.load({rival for statement, handles in pending for rival in self._rival_ids(statement, handles)})
-        yield pending
-        posted = self._posted()
-        memories.change_postings(tx, stored - posted, posted - stored)
+    def _begin(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Returns them in the order in which they were said."""
+        pending = sorted(statements, key=lambda said: said.order)
+        self._lookup = Lookup(self.bench.tx, pending, self.speaker_nos)
+        self.bench.load({memory_id for said in pending for memory_id in self._lookup.shortlist(said)})
+        return pending
 
-    def _posted(self) -> set[tuple[int, str, int]]:
-        return {(key, memory, at) for key, posted in self._postings.items() for memory, at in posted.items()}
+    def _finish(self) -> None:
+        self.verdicts.require_all()
+        self._lookup.save()
 
-    def _handles(self, statement: Statement) -> list[int]:
-        """The first is the exact wording."""
-        names = ["=" + statement.claim.content.casefold(), *sorted(relation.handles(statement.claim))]
-        for key in ((statement.subject_no, name) for name in names):
-            if key not in self._handle_ids:
-                self._handle_ids[key] = int.from_bytes(self.bench.tx.space.digest(*key)[:8], signed=True)
-        return [self._handle_ids[statement.subject_no, name] for name in names]
-
-    def _rival_ids(self, statement: Statement, handles: Sequence[int]) -> set[str]:
-        closeness: Counter[str] = Counter()
-        for key in handles:
-            # A rare handle says more than a common one, and a recent memory matters more than an old one.
-            posted = sorted(self._postings[key].items(), key=lambda posting: posting[::-1], reverse=True)
-            for rank, (memory_id, _) in enumerate(posted):
-                closeness[memory_id] += 1000 // len(posted) + POSTINGS_PER_HANDLE - rank
-        named = (self.hints.get(statement.id), self.orders.get(statement.id))
-        return {memory_id for memory_id, _ in closeness.most_common(RIVALS)} | set(filter(None, named))
-
-    def _place(self, statement: Statement, handles: Sequence[int]) -> Statement | None:
+    def _place(self, statement: Statement) -> Statement | None:
         ordered = self.orders.get(statement.id)
-        found = self.bench.load(self._rival_ids(statement, handles))
-        rivals = [dossier for dossier in found if dossier.statements[0].subject_no == statement.subject_no]
-        home = self._home(statement, [dossier for dossier in rivals if dossier.id != ordered])
+        findings = self._findings(statement, leaving_out=ordered)
+        home = self._home(statement, findings)
         if home and not statement.vote:
             return None  # an assistant has said back what it recalled
         if home and any(said.passage.message.no == statement.passage.message.no for said in home.statements):
@@ -101,62 +91,86 @@ class Placer:
         self.bench.add(statement)
         self.tally.added += home is None
         self.tally.reinforced += home is not None and statement.vote
-        self._settle(statement, rivals, handles)
-        if ordered and any(dossier.id == ordered for dossier in found):
-            self.bench.retire(ordered, statement, "superseded")
+        self._settle(statement, findings)
+        for corrected in self.bench.load([ordered] if ordered else []):
+            self.bench.retire(corrected.id, statement, "superseded")
         return statement
 
-    def _settle(self, statement: Statement, rivals: Sequence[Dossier], handles: Sequence[int]) -> None:
-        for rival in rivals:
-            if rival.id != statement.memory_id and rival.statements:
-                self._weigh(statement, rival)
-        self._post(statement, handles)
+    def _findings(self, statement: Statement, leaving_out: str | None) -> list[_Finding]:
+        hinted = self.hints.get(statement.id)
+        ids = (self._lookup.shortlist(statement) | ({hinted} if hinted else set())) - {leaving_out or ""}
+        rivals = [
+            (closeness(statement.claim, said.claim) + (memory.id == hinted), memory, said)
+            for memory in self.bench.load(ids)
+            for said in _spokesmen(memory, statement)
+        ]
+        rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
+        findings = []
+        for close, memory, said in rivals[:JUDGED]:
+            if close >= LEAST_CLOSENESS:
+                earlier, later = (said, statement) if said.order < statement.order else (statement, said)
+                verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
+                findings.append(_Finding(memory, said, verdict))
+        return findings
 
-    def _home(self, statement: Statement, rivals: Sequence[Dossier]) -> Dossier | None:
+    def _home(self, statement: Statement, findings: Sequence[_Finding]) -> Dossier | None:
         """The memory that it repeats. If it repeats several, they were one all along."""
-        twins = [d for d in rivals if any(relation.same(statement.claim, s.claim) for s in _wordings(d.statements))]
+        same = [each for each in findings if each.verdict == "same" and each.said.subject_no == statement.subject_no]
+        twins = list({each.memory.id: each.memory for each in same}.values())
         if not twins:
             return None
         said = {s.id for twin in twins for s in twin.statements}
         if any(ending.statement_id in said for twin in twins for ending in twin.retirements):
             return max(twins, key=lambda twin: max(s.order for s in twin.statements))  # a correction keeps them apart
         home, *others = sorted(twins, key=lambda twin: min(s.order for s in twin.statements))
-        for other in others:
-            self._merge(home.id, other.id)
+        # Joining them on the strength of words that their listeners may not hear would give those words away.
+        if all(each.said.visibility >= statement.visibility for each in same):
+            for other in others:
+                self._merge(home.id, other.id)
         return home
 
     def _merge(self, home_id: str, other_id: str) -> None:
         self.bench.merge(home_id, other_id)
-        for posted in self._postings.values():
-            if other_id in posted:
-                posted[home_id] = max(posted.pop(other_id), posted.get(home_id, 0))
+        self._lookup.merge(home_id, other_id)
 
-    def _weigh(self, statement: Statement, rival: Dossier) -> None:
-        order, hinted = statement.order, self.hints.get(statement.id) == rival.id
-        earlier = [said for said in rival.statements if said.order < order and (statement.vote or not said.vote)]
-        for said in _wordings(earlier):
-            if status := relation.retires(statement.claim, said.claim, hinted):
+    def _settle(self, statement: Statement, findings: Sequence[_Finding]) -> None:
+        for rival, said, verdict in findings:
+            if rival.id == statement.memory_id or not rival.statements:
+                continue
+            if said.order > statement.order:
+                if status := status_after(verdict, statement.claim):
+                    for later in rival.statements:
+                        if later.order > statement.order and (later.vote or not statement.vote):
+                            self.bench.retire(statement.memory_id, later, status)
+            elif (status := status_after(verdict, said.claim)) and (statement.vote or not said.vote):
                 was_active = owners_standing(rival).status == "active"
                 self.bench.retire(rival.id, statement, status)
                 self.tally.superseded += was_active and owners_standing(rival).status != "active"
-                break
-        later = [said for said in rival.statements if said.order > order and (said.vote or not statement.vote)]
-        for said in later:
-            if status := relation.retires(said.claim, statement.claim):
-                self.bench.retire(statement.memory_id, said, status)
-
-    def _post(self, statement: Statement, handles: Sequence[int]) -> None:
-        said_at = statement.order.said_at
-        for key in handles:
-            posted = self._postings[key]
-            posted[statement.memory_id] = max(said_at, posted.get(statement.memory_id, said_at))
-            if len(posted) > POSTINGS_PER_HANDLE:
-                del posted[min(posted, key=lambda memory_id: posted[memory_id])]
+        self._lookup.file(statement)
 
 
-def _wordings(statements: Sequence[Statement]) -> Iterable[Statement]:
-    """One statement for each of the latest distinct ways in which a memory was put."""
-    if len(statements) < 2:
-        return statements
-    distinct = {(said.claim.content, said.claim.basis): said for said in sorted(statements, key=lambda s: s.order)}
-    return list(distinct.values())[-WORDINGS:]
+def _spokesmen(memory: Dossier, statement: Statement) -> Iterator[Statement]:
+    """Of a memory's statements, the one to compare among those said earlier, and the one among those said later.
+
+    It is the least private, so that no verdict on private words changes what a listener sees.
+    """
+    related = sorted((said for said in memory.statements if _may_bear(said, statement)), key=lambda said: said.order)
+    earlier = [said for said in related if said.order < statement.order]
+    for side in (earlier[-WORDINGS:], related[len(earlier) :][:WORDINGS]):
+        if len(side) == 1:
+            yield side[0]
+        elif side:
+            yield min(side, key=lambda said: _unfitness(said, statement))
+
+
+def _unfitness(said: Statement, statement: Statement) -> tuple[bool, int, bool, float]:
+    close = closeness(said.claim, statement.claim)
+    is_verbatim = said.claim.content == statement.claim.content
+    return not is_verbatim, said.visibility, said.claim.basis != "firsthand", -close
+
+
+def _may_bear(one: Statement, other: Statement) -> bool:
+    """They are about one subject, or by one speaker, or the earlier is a team's matter."""
+    if one.subject_no == other.subject_no or one.passage.message.speaker_id == other.passage.message.speaker_id:
+        return True
+    return is_shared(one if one.order < other.order else other)

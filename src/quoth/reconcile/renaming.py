@@ -6,6 +6,7 @@ from dataclasses import replace
 from quoth.errors import InputError, NotFoundError
 from quoth.reconcile.heads import head_row
 from quoth.reconcile.placing import Placer
+from quoth.reconcile.verdicts import Verdicts
 from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Statement
 from quoth.storage import dossiers, entities, memories, messages, spaces
@@ -75,7 +76,7 @@ def _reworded(said: Statement, entity_no: int, old: re.Pattern[str], name: str) 
     )
 
 
-def merge_entities(tx: Transaction, source: EntityRow, target: EntityRow) -> None:
+def merge_entities(tx: Transaction, source: EntityRow, target: EntityRow, verdicts: Verdicts) -> None:
     """The source's memories are weighed again, so that they reinforce and supersede the target's."""
     if source.no == target.no:
         raise InputError("an entity cannot be merged with itself")
@@ -91,5 +92,5 @@ def merge_entities(tx: Transaction, source: EntityRow, target: EntityRow) -> Non
     theirs = bench.load(dossiers.ids_about(conn, space_id, [source.no]))
     bench.rewrite([replace(said, subject_no=target.no) for dossier in theirs for said in dossier.statements])
     memories.remove_handles(tx, [dossier.id for dossier in theirs])
-    Placer(bench).adopt(theirs)
+    Placer(bench, verdicts).adopt(theirs)
     bench.flush()

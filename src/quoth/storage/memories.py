@@ -49,6 +49,10 @@ def save_heads(tx: Transaction, rows: Iterable[Mapping[str, Any]]) -> None:
     run_many(tx.conn, _UPDATE, [{"space": tx.space.id, "memory": row["id"], **row} for row in rows])
 
 
+def all_ids(conn: Connection, space_id: int) -> list[str]:
+    return list(conn.execute(select(memories.c.id).where(memories.c.space_id == space_id)).scalars())
+
+
 def remove(tx: Transaction, ids: Collection[str]) -> None:
     _delete(tx, memories, "id", ids)
     _delete(tx, retirements, "memory_id", ids)

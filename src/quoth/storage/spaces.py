@@ -22,6 +22,10 @@ _MEMBERSHIPS = select(circle_members.c.circle, circle_members.c.member).where(
     in_space(circle_members), among(circle_members.c.member)
 )
 
+# The versions of the code that makes search terms and look-up handles. Raise one, and every space's are made again.
+DERIVED_BY = {"terms": 1, "handles": 2}
+MADE_BY = "made_by"  # where a space's config records the versions that made its own; the first release recorded none
+
 
 @dataclass(slots=True)
 class SpaceRow:
@@ -35,6 +39,10 @@ class SpaceRow:
     trusted: list[str]
     defaults: dict[str, list[list[int]]]
     renamed: dict[str, str]
+
+    def stale_parts(self) -> set[str]:
+        made_by = self.config.get(MADE_BY, {})
+        return {part for part, version in DERIVED_BY.items() if self.id and made_by.get(part, 1) != version}
 
     def digest(self, *parts: object) -> bytes:
         """A digest that only this space can reproduce."""
@@ -61,7 +69,7 @@ def listed(conn: Connection, org: str | None = None) -> list[SpaceRow]:
 
 
 def create(conn: Connection, org: str, name: str) -> None:
-    empty = {"counter": 0, "epoch": 0, "config": {}, "trusted": [], "defaults": {}, "renamed": {}}
+    empty = {"counter": 0, "epoch": 0, "config": {MADE_BY: DERIVED_BY}, "trusted": [], "defaults": {}, "renamed": {}}
     conn.execute(insert(spaces), {"org": org, "name": name, "secret": secrets.token_bytes(32), **empty})
 
 

@@ -1,4 +1,4 @@
-"""Text as search terms. Stores keep the ids of these terms, so a change here needs a migration."""
+"""Text as search terms. Stores keep the ids of these terms, so a change here must raise `spaces.DERIVED_BY`."""
 
 import re
 import struct

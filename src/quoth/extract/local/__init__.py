@@ -1,46 +1,73 @@
-"""The built-in extractor: trained heads choose the statements, and code makes them stand alone."""
+"""The built-in extractor: the note taker finds and words the statements, and code has the last word on each."""
 
-from collections.abc import Iterator
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import replace
 
-from quoth.extract.local.candidates import candidate_for
-from quoth.extract.local.heads import shipped_heads
-from quoth.extract.local.reading import TurnReader
-from quoth.extract.local.scene import Scene
-from quoth.extract.local.setting import Setting
-from quoth.extract.local.written import described
+from quoth.extract.local.candidates import candidate_for, described
+from quoth.extract.local.names import names_in
+from quoth.extract.minutes import MINUTED, take_minutes
+from quoth.models.graphs import on_threads
+from quoth.models.note_taker.notes import TurnNotes, Voice, read_as_one, take_notes
+from quoth.models.note_taker.passages import TURNS_BACK
 from quoth.records.extraction import Candidate, Extraction, Turn, Window
-from quoth.settings import DEFAULT_ENCODER
 
-LOOK_BACK = 3
-LOOK_AHEAD = 3
-_MINUTED = frozenset({"decision", "position", "task", "open_question"})
+REMEMBERED_TURNS = 4000
 
 
 class LocalExtractor:
-    """Reads English on the CPU. Given another encoder than the heads were trained on, it goes by the words alone."""
+    """Reads English on the CPU."""
 
-    def __init__(self, encoder: str = DEFAULT_ENCODER) -> None:
-        self._encoder = encoder
+    def __init__(self) -> None:
+        # A meeting's turns are read for their facts as they come, and again for its minutes.
+        self._read_before: OrderedDict[tuple[Voice, ...], TurnNotes] = OrderedDict()
+        self._lock = threading.Lock()
 
     def extract(self, window: Window) -> Extraction:
-        found = self._candidates(window)
-        if window.surface != "chat":
-            found = (candidate for candidate in found if candidate.category not in _MINUTED)
-        return Extraction(memories=list(found))
+        read = self._read(window)
+        memories = [
+            candidate_for(note, window, index)
+            for index, turn_notes in enumerate(read)
+            for note in turn_notes.notes
+            if window.surface == "chat" or note.kind not in MINUTED
+        ]
+        # In a chat, the names in an assistant's replies are the world's, not the user's.
+        named = [
+            (index, turn, read[index].names)
+            for index, turn in enumerate(window.turns)
+            if turn.role == "user" or window.surface != "chat"
+        ]
+        return replace(names_in(named), memories=list(filter(None, memories)))
 
-    def describe(self, turn: Turn) -> Candidate:
-        """A finished memory, kept as it is written, with its subject, key and kind filled in."""
-        return described(turn, shipped_heads())
+    def minutes(self, window: Window) -> Extraction:
+        return take_minutes(window, self._read(window))
 
-    def _candidates(self, window: Window) -> Iterator[Candidate]:
-        heads, scene = shipped_heads(), Scene()
-        vectors = self._encoder.rstrip("/").endswith(heads.encoder.partition("/")[2])
-        turns = list(enumerate([*window.context, *window.turns], -len(window.context)))
-        for place, (index, turn) in enumerate(turns):
-            earnest = scene.earnest_span(turn)
-            if index >= 0:
-                earlier = turns[max(0, place - LOOK_BACK) : place][::-1]
-                later = [after for _, after in turns[place + 1 : place + 1 + LOOK_AHEAD]]
-                setting = Setting(index, turn, earlier, later, window.surface)
-                for statement in TurnReader(heads, setting, vectors=vectors).statements(*earnest):
-                    yield candidate_for(statement, turn, index, setting.voice, heads)
+    def _read(self, window: Window) -> list[TurnNotes]:
+        voices = [Voice(turn.speaker, turn.role, turn.content) for turn in (*window.context, *window.turns)]
+        places = range(len(window.context), len(voices))
+        scenes = [tuple(voices[max(0, place - TURNS_BACK) : place + 1]) for place in places]
+        return on_threads(_read_chat if window.surface == "chat" else self._read_meeting, scenes)
+
+    def _read_meeting(self, scene: tuple[Voice, ...]) -> TurnNotes:
+        with self._lock:
+            read = self._read_before.get(scene)
+        if read is None:
+            read = take_notes(scene[-1], scene[:-1], meeting=True)
+            with self._lock:
+                self._read_before[scene] = read
+                if len(self._read_before) > REMEMBERED_TURNS:
+                    self._read_before.popitem(last=False)
+        return read
+
+
+def _read_chat(scene: Sequence[Voice]) -> TurnNotes:
+    return take_notes(scene[-1], scene[:-1], meeting=False)
+
+
+def describe(turn: Turn) -> tuple[Candidate, Extraction]:
+    """A finished memory, kept as it is written, with its subject, key and kind filled in; and its names."""
+    if (read := read_as_one(turn)) is None:
+        return Candidate(turn_index=0, quote=turn.content, content=turn.content, key="other"), Extraction()
+    note, names = read
+    return described(note, turn), names_in([(0, turn, names)])

@@ -1,9 +1,11 @@
 """Dates in a statement: making them stand alone, and reading when the statement stops being true."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
+from quoth.records.stored import overlaps
 from quoth.text.dates import DateMention, find_dates, mentions_time
 
 # These say nothing that their date doesn't. Others, such as "three weeks ago" or "on Friday", stay beside it.
@@ -26,11 +28,14 @@ class Timing:
     valid_until: datetime | None = None
 
 
-def timed(content: str, at: datetime | None) -> Timing:
+def timed(content: str, at: datetime | None, names: Sequence[str] = ()) -> Timing:
+    """A day or a month in one of the `names` is no date."""
     mentions = find_dates(content, at) if mentions_time(content) else []
     if not mentions or _YEARLY.search(content):
         return Timing(content)
     mentions = [mention for mention in mentions if not _is_no_date(content, mention)]
+    named = [found.span() for name in names for found in re.finditer(re.escape(name), content, re.I)]
+    mentions = [mention for mention in mentions if not overlaps(mention.start, mention.end, named)]
     if not mentions:
         return Timing(content)
     ending = next((mention for mention in mentions if _is_ending(content, mention)), None)

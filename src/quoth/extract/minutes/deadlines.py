@@ -1,12 +1,12 @@
 """When a task is due."""
 
 import re
-from collections.abc import Sequence
 from datetime import date, datetime
 
 from quoth.extract.minutes.points import Point
-from quoth.records.extraction import Turn
 from quoth.text.dates import DateMention, find_dates
+
+REPLY_CHARACTERS = 60
 
 _DUE = re.compile(
     r"(?:\b(?:by|before|until|due|no later than|ahead of)(?: (?:the )?(?:end|close) of| eod| noon)?(?: the)?) $", re.I
@@ -16,10 +16,13 @@ _NOT_DUE = re.compile(r"\b(?:to|from|of|since|about|not|cannot do|away|off|out|l
 _BOOKED_FOR = re.compile(r"\bfor (?:the )?$", re.I)
 
 
-def deadline_of(task: Point, turns: Sequence[Turn]) -> date | None:
+def deadline_of(task: Point) -> date | None:
     """The last word on it counts, so that "Sure, but Monday" moves a request's Friday."""
-    for line in reversed([task.move.line, *task.dated_by]):
-        if due := _due(line.text, turns[line.turn].at):
+    own_replies = [reply for reply in task.replies if reply.speaker == task.owner]
+    said = [(task.move.citation.quote, task.move), (task.move.matter, task.move)]
+    said += [(reply.turn.content[reply.note.start :][:REPLY_CHARACTERS], reply) for reply in own_replies]
+    for text, move in reversed(said):
+        if due := _due(text, move.turn.at):
             return due.last
     return None
 

@@ -1,95 +1,147 @@
-"""The things put forward in a meeting, and how each stands as the talk goes on."""
+"""Following a meeting's moves in order, to see what becomes of each point."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from quoth.extract.minutes.forms import Phrase
-from quoth.extract.minutes.lines import Line
-from quoth.extract.minutes.moves import Move
-from quoth.extract.minutes.topics import overlap, undated_words
+from quoth.extract.minutes.moves import Move, overlap
 
-REMEMBERED = 40  # of each kind; looking no further back keeps a meeting's cost linear
-MAX_SUPPORT = 6
+REPLY_REACH = 4  # turns after the last word on a point in which a bare reply still answers it
+OPEN_POINTS = 40  # how many points back a withdrawal or a decision can reach
+SAME_MATTER = 0.5
+LEAST_WORTH = 0.4  # of a reply, a view or a question; decisions and tasks are weighed with their repeats
 
-Kind = Literal["proposal", "opinion", "task", "question", "learning", "remark"]
-State = Literal["open", "agreed", "refused", "dropped"]
+State = Literal["open", "agreed", "opposed", "dropped"]
 
 
 @dataclass(eq=False)
 class Point:
-    """An agreed proposal or opinion is a decision. A refused point can still be taken up; a dropped one is gone."""
+    """`sides` are the views that oppose a proposal or a view."""
 
-    kind: Kind
     move: Move
-    phrase: Phrase
     state: State = "open"
     owner: str | None = None
-    confidence: float = 0.6
-    support: list[Line] = field(default_factory=list)
-    leans_on: list[Line] = field(default_factory=list)  # earlier lines that say what its "it" is
-    dated_by: list[Line] = field(default_factory=list)  # later lines that may set a task's deadline
-    objectors: set[str] = field(default_factory=set)
-    dispute: "Dispute | None" = None
-    voice: Move | None = None  # whose words the phrase is, if not this move's
-    takes_over: "Point | None" = None  # the task that this one replaces once it is accepted
-    overturned: "list[Point]" = field(default_factory=list)  # these stand again if this one falls
-
-    def __post_init__(self) -> None:
-        self.words = undated_words(self.phrase.text)
-        self.last_round = self.move.line.round
+    replies: list[Move] = field(default_factory=list)
+    repeats: list[Move] = field(default_factory=list)
+    sides: list[Move] = field(default_factory=list)
+    parked: bool = False
 
     @property
-    def speaker(self) -> str:
-        return self.move.speaker
+    def is_task(self) -> bool:
+        return self.move.kind in ("task", "request")
 
-    def cite(self, line: Line) -> None:
-        self.last_round = max(self.last_round, line.round)
-        if line is not self.move.line and line not in self.support and len(self.support) < MAX_SUPPORT:
-            self.support.append(line)
+    @property
+    def is_decision(self) -> bool:
+        return self.move.kind in ("propose", "decision") and self.state == "agreed"
 
-    def is_near(self, move: Move, rounds: int) -> bool:
-        return move.line.round - self.last_round <= rounds
-
-
-@dataclass(eq=False)
-class Dispute:
-    sides: list[Point]
-    parked_by: Move | None = None
-    settled: bool = False
+    @property
+    def last_index(self) -> int:
+        return max(move.index for move in (self.move, *self.replies, *self.sides))
 
 
-class Table:
-    """Every point made so far."""
+def follow(moves: Sequence[Move]) -> list[Point]:
+    table = _Table(list(dict.fromkeys(turn.speaker for turn in moves[0].window.turns)) if moves else [])
+    for move in moves:
+        if move.kind in ("decision", "task", "propose", "request") or move.note.worth >= LEAST_WORTH:
+            getattr(table, move.kind)(move)
+    return table.points
 
-    def __init__(self) -> None:
+
+class _Table:
+    """One method for each kind of move."""
+
+    def __init__(self, speakers: list[str]) -> None:
+        self.speakers = speakers
         self.points: list[Point] = []
-        self.disputes: list[Dispute] = []
-        self._by_kind: dict[Kind, deque[Point]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
 
-    def add(self, point: Point) -> Point:
-        self.points.append(point)
-        self._by_kind[point.kind].append(point)
-        return point
+    def propose(self, move: Move) -> None:
+        self._take_side(move)
+        self.points.append(Point(move))
 
-    def latest(self, *kinds: Kind) -> Iterator[Point]:
-        """Points that have not been dropped, the last made first."""
-        points = [point for kind in kinds for point in self._by_kind[kind] if point.state != "dropped"]
-        return iter(sorted(points, key=lambda point: -point.move.line.index))
+    def position(self, move: Move) -> None:
+        if not self._take_side(move):
+            self.points.append(Point(move))
 
-    def closest(self, words: frozenset[str], least: float, *kinds: Kind) -> Point | None:
-        best = max(self.latest(*kinds), key=lambda point: overlap(words, point.words), default=None)
-        return best if best and overlap(words, best.words) >= least else None
+    def open_question(self, move: Move) -> None:
+        self.points.append(Point(move))
 
-    def floor(self, move: Move) -> list[Point]:
-        """What this move replies to: the points of the last other speaker who made any, the last first."""
-        heard = [point for point in self.points[: -REMEMBERED - 1 : -1] if point.speaker != move.speaker]
-        if not heard or not heard[0].is_near(move, 3):
-            return []
-        return [point for point in heard if point.move.line.round == heard[0].move.line.round]
+    def request(self, move: Move) -> None:
+        self.points.append(Point(move, owner=move.doer(self.speakers)))
 
-    def between(self, earlier: Move, move: Move) -> list[Point]:
-        """The remarks that led up to a move, back to an earlier one at most."""
-        remarks = (point for point in self._by_kind["remark"] if point.is_near(move, 1))
-        return [point for point in remarks if earlier.line.index < point.move.line.index < move.line.index]
+    def decision(self, move: Move) -> None:
+        self._settle(move)
+        self.points.append(Point(move, "agreed"))
+
+    def task(self, move: Move) -> None:
+        owner = move.doer(self.speakers)
+        for asked in self._answerable(move, "request"):
+            if asked.state != "dropped" and owner == move.speaker and overlap(asked.move, move) >= SAME_MATTER:
+                asked.state, asked.owner = "agreed", owner
+                asked.replies.append(move)
+                return
+        self.points.append(Point(move, "agreed", owner))
+
+    def yes(self, move: Move) -> None:
+        point = next(self._answerable(move, "propose", "decision", "request", "task", "position"), None)
+        if point is None or point.state == "dropped":
+            return
+        if point.is_task and (point.state == "open" or point.owner is None):
+            # The one who accepts is the owner, unless they only second a request made of someone else.
+            if point.owner in self.speakers and point.owner != move.speaker:
+                return
+            point.state, point.owner = "agreed", move.speaker
+        elif point.move.kind == "propose" and (point.state == "open" or self._has_objected(move.speaker, point)):
+            point.state = "agreed"
+            self._settle(point.move)
+        point.replies.append(move)
+
+    def no(self, move: Move) -> None:
+        point = next(self._answerable(move, "propose", "request", "task", "position"), None)
+        if point is None or (point.is_task and point.owner not in (None, move.speaker)):
+            return
+        if not point.is_task:
+            point.state = "opposed"
+        elif point.owner == move.speaker:
+            point.state, point.owner = "open", None  # it is declined, and another may still take it
+        point.replies.append(move)
+
+    def answer(self, move: Move) -> None:
+        if point := next(self._answerable(move, "open_question"), None):
+            point.state = "dropped"
+
+    def park(self, move: Move) -> None:
+        for point in self.points[-1:]:
+            point.parked = True
+
+    def withdraw(self, move: Move) -> None:
+        standing = [point for point in self.points[-OPEN_POINTS:] if point.state != "dropped"][::-1]
+        named = [point for point in standing if point.move.terms & move.said_terms]
+        own = [point for point in standing if move.speaker in (point.move.speaker, point.owner)]
+        recent = [point for point in own if move.index - point.last_index <= REPLY_REACH]
+        if found := sorted(named, key=lambda point: -len(point.move.terms & move.said_terms)) or recent:
+            found[0].state = "dropped"
+
+    def _answerable(self, move: Move, *kinds: str) -> Iterator[Point]:
+        """Others' recent points of these kinds, the latest first."""
+        for point in reversed(self.points[-OPEN_POINTS:]):
+            is_recent = move.index - point.last_index <= REPLY_REACH
+            if is_recent and point.move.kind in kinds and point.move.speaker != move.speaker:
+                yield point
+
+    def _take_side(self, move: Move) -> bool:
+        """A view from someone who has just objected is their side of the dispute."""
+        for point in self._answerable(move, "propose", "position"):
+            if point.state == "opposed" and self._has_objected(move.speaker, point):
+                point.sides.append(move)
+                return True
+        return False
+
+    def _has_objected(self, speaker: str, point: Point) -> bool:
+        return any(reply.kind == "no" and reply.speaker == speaker for reply in point.replies)
+
+    def _settle(self, decided: Move) -> None:
+        """A decision closes the disputes and questions on its matter."""
+        for point in self.points[-OPEN_POINTS:]:
+            is_pending = point.state == "opposed" or point.move.kind == "open_question"
+            if is_pending and any(overlap(side, decided) >= SAME_MATTER for side in (point.move, *point.sides)):
+                point.state = "dropped"

@@ -96,6 +96,8 @@ def _is_one_weekday(match: Match[str], scene: Scene) -> bool:
         match["near"] and scene.follows(match, "the|my|our")
     ):
         return False
+    if _ends_a_name(match, scene):
+        return False
     if match["weekday"].endswith("day") or match["week"]:
         return True
     cued = match["near"] or match["week_before"] or scene.follows(match, "on|by|until|till|before|since|due|for|eod")
@@ -104,6 +106,13 @@ def _is_one_weekday(match: Match[str], scene: Scene) -> bool:
         alone = scene.is_capitalised(match, "weekday") or not scene.precedes(match, r"[ -]\w")
         return bool(cued and (timed or (alone and not scene.follows(match, "for"))))
     return bool(cued or timed or match["weekday"] in ("tues", "thurs", "fri"))
+
+
+def _ends_a_name(match: Match[str], scene: Scene) -> bool:
+    """A capital inside a sentence, then the day, and no tense to say that it is one: "supports Sheffield Wednesday"."""
+    before = scene.text[max(0, match.start("weekday") - 40) : match.start("weekday")]
+    is_joined = scene.is_capitalised(match, "weekday") and re.search(r"[a-z] [A-Z][a-z]+ $", before)
+    return bool(is_joined) and not match["near"] and scene.direction(match) == 0
 
 
 @RULES.add(

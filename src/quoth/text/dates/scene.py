@@ -33,6 +33,9 @@ _TIMETABLED = lazy(
     r"\b(?:starts|begins|(?:re)?opens|resumes|kicks off|arrives|departs|closes|ends|expires|runs out)"
     r" (?:(?:on|in) )?(?:the )?$"
 )
+# In "signed up for the race on 18 October", the date is the race's, unless it has only just passed.
+_BOOKED = lazy(r"\b(?:(?:signed up|registered|enrolled|tickets?|a place) (?:for|in|to)|booked|entered) [^,.;]{1,60} $")
+JUST_PASSED = 45  # days
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,15 @@ class Scene:
         behind = [period for period in periods if period.first <= today][-1:]
         ahead = [period for period in periods if period.last >= today][:1]
         direction = self.direction(match) if direction is None else direction
+        if direction < 0 and behind and (today - behind[0].last).days > JUST_PASSED and self._is_booked(match):
+            direction = 1
         if direction:
             return min((behind if direction < 0 else ahead) or periods, key=lambda period: period.first)
         return min(behind + ahead, key=lambda period: max((period.first - today).days, 2 * (today - period.last).days))
+
+    def _is_booked(self, match: re.Match[str]) -> bool:
+        is_open = not self.prefer and not match.groupdict().get("near") and self.follows(match, "on(?: the)?")
+        return is_open and bool(_BOOKED().search(self.folded, max(0, match.start() - 90), match.start()))
 
     def yearly(self, match: re.Match[str], build: Callable[[int], Period]) -> Period:
         """Something that comes round each year, in the year that the match names or implies."""

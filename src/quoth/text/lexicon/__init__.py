@@ -49,28 +49,9 @@ def kinds_of(word: str) -> frozenset[str]:
     return _kinds().get(word, frozenset())
 
 
-def kinds() -> dict[str, frozenset[str]]:
-    return _table("kinds")
-
-
-@cache
-def products() -> frozenset[str]:
-    return frozenset().union(*(members for kind, members in kinds().items() if "." in kind))
-
-
-def senses() -> dict[str, frozenset[str]]:
-    return _table("senses")
-
-
 def place_rank(name: str) -> str | None:
     """The rank of a known place: "region" (a country, state or province), "city" (a large one) or "town"."""
     return _ranks().get(_unaliased(name))
-
-
-def overlap(a: str, b: str) -> bool:
-    """Are these one place, or is one inside the other?"""
-    a, b = _unaliased(a), _unaliased(b)
-    return a == b or a in _holders(b) or b in _holders(a)
 
 
 @lru_cache(maxsize=50_000)
@@ -86,17 +67,6 @@ def _is_made_of_words(word: str) -> bool:
 
 def _is_listed(word: str) -> bool:
     return word in _entries("everyday_words") or word in _entries("other_words") or word in beings()
-
-
-@lru_cache(maxsize=4096)
-def _holders(name: str) -> frozenset[str]:
-    found: set[str] = set()
-    waiting = [name]
-    while waiting:
-        fresh = set(_direct_holders().get(waiting.pop(), ())) - found
-        found |= fresh
-        waiting += fresh
-    return frozenset(found)
 
 
 def _unaliased(name: str) -> str:
@@ -124,18 +94,9 @@ def _ranks() -> dict[str, str]:
 
 
 @cache
-def _direct_holders() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for holder, parts in _nesting().items():
-        for part in parts:
-            found.setdefault(part.lstrip("*+"), []).append(holder)
-    return found
-
-
-@cache
 def _kinds() -> dict[str, frozenset[str]]:
     found: dict[str, frozenset[str]] = {}
-    for kind, members in kinds().items():
+    for kind, members in _table("kinds").items():
         for member in members:
             found[member] = found.get(member, frozenset()) | {kind}
     return found

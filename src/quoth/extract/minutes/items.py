@@ -1,0 +1,108 @@
+"""Points put into words, as memories and as items of the brief."""
+
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from quoth.extract.minutes.deadlines import deadline_of, without_deadline
+from quoth.extract.minutes.moves import Move
+from quoth.extract.minutes.points import Point
+from quoth.extract.minutes.repeats import weight_of
+from quoth.extract.wording import SURE, as_sentence, as_spoken, capitalised, support_for
+from quoth.records import TEAM, Durability, Label
+from quoth.records.extraction import BriefItem, Candidate
+from quoth.text.terms import terms
+
+MOST_CITED = 4
+_TRAITS: dict[str, tuple[Label, Durability]] = {
+    "decision": ("factual", "long_term"),
+    "task": ("episodic", "short_term"),
+    "position": ("preference", "long_term"),
+    "open_question": ("episodic", "short_term"),
+}
+
+
+def items_for(points: Sequence[Point]) -> Iterator[Candidate]:
+    for point in points:
+        move = point.move
+        if point.is_decision:
+            text = _text(move)
+            yield _candidate(
+                point, "decision", TEAM, f"The team decided: {text}", BriefItem(part="decision", text=text)
+            )
+        elif point.is_task and point.state == "agreed":
+            yield _task(point)
+        elif move.kind == "open_question":
+            yield _question(point, as_sentence(move.matter, "?") if _is_sure(move) else _text(move))
+        elif move.kind == "request" and point.owner is None:
+            yield _question(point, f"Who will {move.matter}?" if _is_sure(move) else _text(move))
+        elif point.state == "opposed" and point.sides:
+            yield from _dispute(point)
+        elif move.kind == "position" and point.state == "open":
+            yield _position(point, None)
+
+
+def _is_sure(move: Move) -> bool:
+    return move.note.sureness >= SURE
+
+
+def _text(move: Move) -> str:
+    return capitalised(move.matter) if _is_sure(move) else as_spoken(move.note, move.turn)
+
+
+def _task(point: Point) -> Candidate:
+    move, owner = point.move, point.owner or TEAM
+    name = "The team" if owner == TEAM else owner
+    if _is_sure(move) and move.matter != move.note.text:
+        content, text = f"{name} will {move.matter}", capitalised(without_deadline(move.matter, move.turn.at))
+    else:
+        text = _text(move)
+        content = f"{name} has a task: {text}"
+    return _candidate(point, "task", owner, content, BriefItem(part="action", text=text, deadline=deadline_of(point)))
+
+
+def _question(point: Point, text: str) -> Candidate:
+    item = BriefItem(part="question", text=text)
+    return _candidate(point, "open_question", TEAM, f"The team has an open question: {text}", item)
+
+
+def _dispute(point: Point) -> Iterator[Candidate]:
+    sides = {move.speaker: move for move in reversed([point.move, *point.sides])}
+    theirs = frozenset[str]().union(*(side.terms for side in point.sides))
+    shared = [word for word in point.move.matter.split() if theirs.intersection(terms(word))]
+    topic = capitalised(" ".join(shared[:4]) or point.move.matter)
+    for move in reversed(sides.values()):
+        yield _position(Point(move), topic)
+
+
+def _position(point: Point, topic: str | None) -> Candidate:
+    move = point.move
+    content = move.note.text if move.kind == "position" else f"{move.speaker} proposes: {_text(move)}"
+    item = BriefItem(part="position", text=_text(move), topic=topic) if topic else None
+    return _candidate(point, "position", move.speaker, content if _is_sure(move) else _text(move), item)
+
+
+def _candidate(point: Point, category: str, subject: str, content: str, item: BriefItem | None) -> Candidate:
+    move, (label, durability) = point.move, _TRAITS[category]
+    accepted = [reply for reply in point.replies if reply.kind != "no"][:1]
+    cited = [other.citation for other in (*accepted, *point.repeats)][:MOST_CITED]
+    return Candidate(
+        turn_index=move.index,
+        quote=move.citation.quote,
+        content=content if content.endswith(("?", '"')) else as_sentence(content),
+        subject=subject,
+        key=move.note.key,
+        value=move.note.value if _is_sure(move) else "",
+        category=category,
+        labels=(label,),
+        durability=durability,
+        confidence=round(_confidence(point), 3),
+        support=[*cited, *(support_for(move.note, move.window, move.index) if _is_sure(move) else ())],
+        item=item,
+    )
+
+
+def _confidence(point: Point) -> float:
+    """High only if the model is sure that it is worth a minute, of what kind it is, and of its wording."""
+    note = point.move.note
+    alike = ("task", "request") if point.is_task else ("decision", "propose") if point.is_decision else (note.kind,)
+    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * sqrt(note.sureness)

@@ -1,0 +1,33 @@
+"""Joining the points that are one item said several times, and leaving out those that carry too little weight."""
+
+from collections.abc import Sequence
+from math import prod
+
+from quoth.extract.minutes.moves import overlap
+from quoth.extract.minutes.points import Point
+
+SAME_ITEM = 0.75
+LEAST_WEIGHT = 0.5
+
+
+def weight_of(point: Point) -> float:
+    """The chance that at least one saying of it is worth a minute."""
+    return 1 - prod(1 - move.note.worth for move in (point.move, *point.repeats))
+
+
+def distinct(points: Sequence[Point]) -> list[Point]:
+    kept: list[Point] = []
+    for point in sorted(points, key=lambda point: -point.move.note.worth * point.move.note.sureness**0.2):
+        if home := next((other for other in kept if _repeats(point, other)), None):
+            home.repeats.append(point.move)
+        elif point.state != "dropped":
+            kept.append(point)
+    return [point for point in kept if weight_of(point) >= LEAST_WEIGHT]
+
+
+def _repeats(point: Point, other: Point) -> bool:
+    are_tasks = all(each.is_task and each.state == "agreed" for each in (point, other)) and point.owner == other.owner
+    are_decisions = point.is_decision and other.is_decision
+    # What changes an earlier item shares most of its words, and is for the judge to weigh against it.
+    is_change = max(point.move, other.move, key=lambda move: move.index).note.changes >= 0.5
+    return (are_tasks or are_decisions) and not is_change and overlap(point.move, other.move) >= SAME_ITEM

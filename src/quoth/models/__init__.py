@@ -1,0 +1,1 @@
+"""The trained models that ship in the package, and what turns text into their input."""

@@ -1,0 +1,54 @@
+"""The built-in judge: a small encoder that reads an earlier memory beside a later statement and its words."""
+
+import re
+from collections.abc import Sequence
+
+from quoth.models.graphs import on_threads, run_on_base, shipped_graph
+from quoth.models.note_taker.words import words_of
+from quoth.models.pieces import BREAK, OPENING, pieces_of
+from quoth.records.judging import VERDICTS, Pair, Verdict
+
+SPEAKER = "User"  # what the later speaker is called, so that no verdict turns on a name
+MOST_PIECES = 48  # of each of the three texts
+
+# Retiring a true fact, or hiding a new one inside an old one, costs more than keeping both.
+RETIRING = 0.85
+RETIRING_IF_HINTED = 0.2
+SAME = 0.8
+# Most pairs plainly have nothing to do with each other, which the first layers can tell.
+WORTH_A_CLOSER_LOOK = 0.1
+
+
+class LocalJudge:
+    def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        return on_threads(lambda pair: verdict_for(chances_for(pair), hinted=pair.hinted), pairs)
+
+
+def verdict_for(chances: dict[Verdict, float], *, hinted: bool = False) -> Verdict:
+    if chances["replaces"] + chances["ends"] >= (RETIRING_IF_HINTED if hinted else RETIRING):
+        return "replaces" if chances["replaces"] >= chances["ends"] else "ends"
+    if chances["same"] >= SAME:
+        return "same"
+    return "detail" if chances["same"] + chances["detail"] >= SAME else "both"
+
+
+def chances_for(pair: Pair) -> dict[Verdict, float]:
+    name = re.compile(rf"(?<!\w){re.escape(pair.later.speaker)}(?!\w)")
+    ids, traits = pieces_for(
+        name.sub(SPEAKER, pair.earlier.content), name.sub(SPEAKER, pair.later.content), pair.later.quote
+    )
+    chances, states = run_on_base("judge_first", ids, traits=traits)
+    if 1 - chances[0, VERDICTS.index("both")] >= WORTH_A_CLOSER_LOOK:
+        (chances,) = shipped_graph("judge_rest").run(None, {"states": states})
+    return dict(zip(VERDICTS, chances[0].tolist(), strict=True))
+
+
+def pieces_for(earlier: str, later: str, said: str) -> tuple[list[int], list[int]]:
+    """The model's input, and for each piece the number of the text that it belongs to."""
+    ids, traits = [OPENING], [0]
+    for number, text in enumerate((earlier, later, said)):
+        words = words_of(text[: 10 * MOST_PIECES])
+        pieces = [piece for word in words for piece in pieces_of(word.text, word.spaced)][:MOST_PIECES]
+        ids += [*pieces, BREAK]
+        traits += [number] * (len(pieces) + 1)
+    return ids, traits

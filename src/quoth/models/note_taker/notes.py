@@ -1,0 +1,120 @@
+"""A whole turn, read: its statements in words, its names, and how private it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from quoth.models.note_taker import labels
+from quoth.models.note_taker.edits import Step, spell
+from quoth.models.note_taker.passages import Spoken, passages_of
+from quoth.models.note_taker.reading import Marked, Name, Reading
+from quoth.models.note_taker.words import Word
+
+LEAST_WORTH = 0.2  # below this, a statement is not worded
+# An assistant says what it has done at the top of its reply. The rest explains.
+MOST_STRETCHES = {"user": 40, "assistant": 2}
+MOST_CHARACTERS = 30_000
+
+
+class Voice(NamedTuple):
+    """What the note taker is told of a turn."""
+
+    speaker: str
+    role: str
+    content: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """One statement. `sureness` is the probability of its `text`, which is empty for a bare reply."""
+
+    start: int
+    end: int
+    worth: float
+    kinds: dict[str, float]
+    durability: str
+    key: str
+    changes: float
+    text: str = ""
+    subject: str = ""
+    value: str = ""
+    sureness: float = 0.0
+    names: Sequence[str] = ()
+    borrowed: Sequence[Word] = ()  # its words that came from earlier turns
+
+    @property
+    def kind(self) -> str:
+        return self.kind_among(labels.KINDS)
+
+    def kind_among(self, kinds: Sequence[str]) -> str:
+        return max(kinds, key=self.kinds.__getitem__)
+
+
+@dataclass
+class TurnNotes:
+    notes: list[Note] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
+    secret: float = 0.0  # the probability that it asks for secrecy
+    health: float = 0.0
+
+
+def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> TurnNotes:
+    """`earlier` has the latest turn last."""
+    listener = next((other.speaker for other in reversed(earlier) if other.speaker != turn.speaker), "")
+    voice = Voice(turn.speaker, turn.role, turn.content[:MOST_CHARACTERS])
+    found = TurnNotes()
+    for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
+        reading = Reading(passage)
+        found.notes += [_note(marked, voice, listener) for marked in reading.statements(LEAST_WORTH)]
+        found.names += reading.names
+        found.secret = max(found.secret, reading.probability("secret"))
+        found.health = max(found.health, reading.probability("health"))
+    return found
+
+
+def read_as_one(turn: Spoken) -> tuple[Note, list[Name]] | None:
+    """A turn's opening as a single statement, whatever its worth. None if it has no words."""
+    voice = Voice(turn.speaker, "user", turn.content[:MOST_CHARACTERS])
+    for passage in passages_of(voice, (), meeting=False):
+        reading = Reading(passage)
+        return _note(reading.whole(), voice, ""), reading.names
+    return None
+
+
+def _note(marked: Marked, voice: Voice, listener: str) -> Note:
+    words = marked.reading.passage.words
+    is_reply = max(labels.KINDS, key=marked.kinds.__getitem__) in labels.REPLIES
+    steps, sureness = ([], 0.0) if is_reply else marked.wording
+    if not listener and any(step.link == labels.LISTENER for step in steps):
+        sureness = 0.0
+    copied = [words[step.place] for step in steps if step.place is not None]
+
+    def part(role: str) -> str:
+        return spell(_first_run(steps, role), words, voice.speaker, listener)
+
+    return Note(
+        start=words[marked.first].start,
+        end=words[marked.last].end,
+        worth=marked.worth,
+        kinds=marked.kinds,
+        durability=marked.durability,
+        key=marked.key,
+        changes=marked.changes,
+        text=spell(steps, words, voice.speaker, listener),
+        subject=part("subject"),
+        value=part("value"),
+        sureness=sureness,
+        names=[voice.content[name.start : name.end] for name in marked.reading.names],
+        borrowed=[word for word in copied if word.back],
+    )
+
+
+def _first_run(steps: Sequence[Step], role: str) -> list[Step]:
+    run: list[Step] = []
+    for step in steps:
+        if step.role == role:
+            run.append(step)
+        elif run:
+            break
+    return run
