@@ -1,6 +1,6 @@
 """The encoder that both models start from: DeBERTa-v3-xsmall, tuned on NLI, cut down to ship in a package.
 
-It is written out here, not imported, for three cuts: a smaller vocabulary, fewer layers, and a short table of distances.
+It is written out here, not imported, for three cuts: a smaller vocabulary, fewer layers, and fewer distances.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Score the shipped note taker against labelled conversations: `python training/score_notes.py text/notes_test/*.txt`."""
+"""Score the shipped note taker against labelled conversations, such as those in `text/notes_test/`."""
 
 import argparse
 from collections import Counter

@@ -1,7 +1,7 @@
 """Running ONNX graphs.
 
 Texts run one at a time, on several threads. A quantized graph scales its activations over the whole batch, so batching
-would let a text's neighbours change its result, and with it what is stored. For sentences, single runs are about as fast.
+would let a text's neighbours change its result, and with it what is stored. For sentences, it is no slower.
 """
 
 import os

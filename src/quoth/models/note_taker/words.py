@@ -1,4 +1,4 @@
-"""The units that the note taker keeps or drops. Code, paths and numbers are single words, so they come through whole."""
+"""The units that the note taker keeps or drops. Code, paths and numbers are single words, so they stay whole."""
 
 import re
 from typing import NamedTuple
