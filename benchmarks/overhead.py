@@ -49,6 +49,14 @@ def intake(folder: Path) -> dict[str, float]:
     return {"bare_insert_ms": floor, "add_no_wait_ms": ours, "add_vs_insert": ours / floor}
 
 
+def warm_add(folder: Path) -> dict[str, float]:
+    """One turn at a time with its extraction and judging, once the models are loaded."""
+    with quoth.open(folder / "warm.db") as store:
+        turns = enumerate(random.Random(0).sample(sentences(), 400))
+        times = [1000 * seconds(store.space().add, text, session=f"s{n // 20}") for n, text in turns][100:]
+    return {"warm_add_ms": statistics.median(times), "warm_add_p95_ms": statistics.quantiles(times, n=20)[-1]}
+
+
 def whole_processes(folder: Path) -> dict[str, float]:
     chance, pool, db = random.Random(0), sentences(), ["--db", str(folder / "cold.db")]
     said = [
@@ -82,7 +90,7 @@ def installed(folder: Path) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--install", action="store_true", help="also measure a fresh install")
-    measures = [intake, whole_processes, *[installed] * parser.parse_args().install]
+    measures = [intake, warm_add, whole_processes, *[installed] * parser.parse_args().install]
     with tempfile.TemporaryDirectory() as folder:
         for measure in measures:
             print(json.dumps({name: round(value, 2) for name, value in measure(Path(folder)).items()}), flush=True)

@@ -18,9 +18,11 @@ from quoth.models.note_taker.labels import LINKS
 from quoth.models.note_taker.reading import OUTPUTS
 from quoth.models.pieces import WEIGHTS
 
+CHOICES = 3
+
 
 class PointerStep(nn.Module):
-    """One step with the likeliest choice taken, so that running it takes a single call."""
+    """One step's likeliest choices, each with its form and role, in a single call."""
 
     def __init__(self, pointer: Pointer) -> None:
         super().__init__()
@@ -28,10 +30,10 @@ class PointerStep(nn.Module):
 
     def forward(self, states: Tensor, position: Tensor, used: Tensor, memory: Tensor) -> tuple[Tensor, ...]:
         scores, intent, memory = self.pointer(states, position, used, memory)
-        probability, choice = scores.softmax(-1).max(-1)
-        form, role = self.pointer.form_and_role(states, intent, choice)
+        probability, choice = scores[:, 0].softmax(-1).topk(CHOICES)
+        form, role = self.pointer.form_and_role(states, intent.expand(-1, CHOICES, -1), choice)
         probability = probability * torch.where(choice < len(LINKS), 1.0, form.softmax(-1).amax(-1))
-        return torch.cat([choice, form.argmax(-1), role.argmax(-1)], 1)[0], probability[0, 0], memory
+        return torch.stack([choice, form.argmax(-1), role.argmax(-1)], -1)[0], probability[0], memory
 
 
 class Base(nn.Module):

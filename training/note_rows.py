@@ -66,13 +66,25 @@ def written_out(label: Label, name: str) -> Conversation:
     return Conversation(False, [turn])
 
 
+def run_together(first: Said, second: Said, joint: str) -> Conversation:
+    """Two turns as one, since people bury what matters in longer messages than models write."""
+    shift = len(first.content) + len(joint)
+    moved = [replace(label, start=label.start + shift, end=label.end + shift) for label in second.labels]
+    turn = replace(first, content=first.content + joint + second.content, labels=first.labels + moved)
+    turn.spans = [(label.start, label.end) for label in turn.labels]
+    turn.names, turn.private = first.names + second.names, first.private | second.private
+    return Conversation(False, [turn])
+
+
 def rows_of(conversation: Conversation, chance: random.Random | None = None) -> Iterator[Row]:
-    """With `chance`, some turns are typed in lower case, and some lose a context that their labels do not need."""
+    """With `chance`, some turns are typed more carelessly, and some lose a context that their labels do not need."""
     for index, turn in enumerate(conversation.turns):
         if turn.faulty or not turn.labelled or len(turn.spans) != len(turn.labels):
             continue
         if chance and chance.random() < 0.06 and turn.role == "user" and turn.content.isascii():
             turn = replace(turn, content=turn.content.lower())
+        if chance and chance.random() < 0.1 and turn.role == "user":
+            turn = replace(turn, content=re.sub(r"(?<=[a-z])[.,](?= [A-Za-z])", " ", turn.content))
         earlier = conversation.turns[max(0, index - TURNS_BACK) : index]
         rows = _rows(turn, earlier, conversation.meeting)
         if chance and chance.random() < 0.25 and not conversation.meeting and _stands_alone(rows):
@@ -187,7 +199,7 @@ def _of_wording(target: Target, row: Row, steps: int, words: int) -> dict[str, o
         if step is None:
             _append(fields, {"choice": -1, "form": -1, "role": -1})
             continue
-        cursor.take(labels.LINKS.index(step.link) if step.place is None else len(labels.LINKS) + step.place)
+        cursor = cursor.after(labels.LINKS.index(step.link) if step.place is None else len(labels.LINKS) + step.place)
         form = -1 if step.place is None else labels.FORMS.index(step.form)
         _append(fields, {"choice": cursor.choice, "form": form, "role": labels.ROLES.index(step.role)})
     return fields

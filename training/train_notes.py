@@ -6,12 +6,14 @@ from pathlib import Path
 
 import loop
 import torch
+from conversations import Conversation
 from note_network import NoteNetwork
-from note_rows import TEXT, Row, batch_of, first_names, read, rows_of, written_out
+from note_rows import TEXT, Row, batch_of, first_names, read, rows_of, run_together, written_out
 
 # The wording takes longest to learn, so each epoch sees only a share of the passages that give nothing.
 EMPTY_SHARE, LONG_AND_EMPTY_SHARE, LONG = 0.65, 0.3, 70
 WRITTEN_SHARE = 0.05
+RUN_TOGETHER_SHARE = 0.25
 
 
 def epoch_rows(data: Path, chance: random.Random) -> list[Row]:
@@ -24,8 +26,25 @@ def epoch_rows(data: Path, chance: random.Random) -> list[Row]:
         if is_personal and chance.random() < WRITTEN_SHARE:
             name = chance.choice(names if chance.random() < 0.7 else ["User", "The user"])
             conversations.append(written_out(label, name))
+    conversations = _with_some_run_together(conversations, chance)
     rows = [row for conversation in conversations for row in rows_of(conversation, chance)]
     return [row for row in rows if chance.random() < _share(row)]
+
+
+def _with_some_run_together(conversations: list[Conversation], chance: random.Random) -> list[Conversation]:
+    """Some messages that stand alone are joined to the next."""
+    joined: list[Conversation] = []
+    for each in conversations:
+        if joined and _is_lone(joined[-1]) and _is_lone(each) and chance.random() < RUN_TOGETHER_SHARE:
+            joined[-1] = run_together(joined[-1].turns[0], each.turns[0], chance.choice(["\n\n", "\n", " ", " - "]))
+        else:
+            joined.append(each)
+    return joined
+
+
+def _is_lone(conversation: Conversation) -> bool:
+    turns = conversation.turns
+    return len(turns) == 1 and turns[0].role == "user" and turns[0].names_labelled and not turns[0].faulty
 
 
 def _share(row: Row) -> float:

@@ -103,3 +103,19 @@ def test_a_phrase_reads_back_as_the_same_dates():
 
 def test_mentions_time():
     assert mentions_time("We left two weeks ago.") and not mentions_time("You may march on.")
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("I follow Sheffield Wednesday.", []),
+        ("My uncle plays for Abergavenny Thursday.", []),
+        ("I'm flying to Leeds Friday.", [date(2025, 10, 17)]),
+        ("I signed up for the river swim on June 14.", [date(2026, 6, 14)]),
+        ("We booked the hall on 2 March.", [date(2026, 3, 2)]),
+        ("I signed up for the gym on October 3.", [date(2025, 10, 3)]),
+        ("I ran the river race on June 14.", [date(2025, 6, 14)]),
+    ],
+)
+def test_a_day_in_a_name_is_no_date_and_what_is_booked_lies_ahead(text, days):
+    assert [found.first for found in find_dates(text, WEDNESDAY)] == days

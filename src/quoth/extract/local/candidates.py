@@ -6,7 +6,7 @@ from typing import cast
 
 from quoth.extract.local.timing import timed
 from quoth.extract.wording import SURE, as_sentence, as_spoken, is_spoilt, support_for
-from quoth.models.note_taker.labels import CATEGORIES
+from quoth.models.note_taker.labels import CATEGORIES, REPLIES
 from quoth.models.note_taker.notes import Note
 from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
@@ -21,7 +21,7 @@ _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral
 
 def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn, is_change = window.turns[index], note.changes >= 0.5
-    if not note.text or note.worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
+    if note.kind in REPLIES or note.worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
         return None
     if note.sureness >= SURE:
         timing = timed(as_sentence(note.text), turn.at, note.names)

@@ -44,7 +44,9 @@ class Move:
 
     @property
     def matter(self) -> str:
-        """The wording, less who will do it or who thinks it."""
+        """The wording, less who will do it or who thinks it. With no wording, the words as said."""
+        if not self.note.text:
+            return self.citation.quote
         if self.kind in ("task", "request"):
             return self._doer_and_work[1]
         return self.note.text.removeprefix(f"{self.speaker} thinks ").removeprefix("that ")
@@ -52,11 +54,6 @@ class Move:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.matter))
-
-    @cached_property
-    def said_terms(self) -> frozenset[str]:
-        """A reply has no wording, so only the words as said tell what it is about."""
-        return frozenset(terms(self.citation.quote))
 
     def doer(self, speakers: Sequence[str]) -> str | None:
         """Who is to do a task, by their name in the meeting if they have spoken. None if nobody is named."""

@@ -32,7 +32,7 @@ class Point:
 
     @property
     def is_decision(self) -> bool:
-        return self.move.kind in ("propose", "decision") and self.state == "agreed"
+        return self.state == "agreed" and not self.is_task
 
     @property
     def last_index(self) -> int:
@@ -82,6 +82,8 @@ class _Table:
         self.points.append(Point(move, "agreed", owner))
 
     def yes(self, move: Move) -> None:
+        if self._gives_way(move):
+            return
         point = next(self._answerable(move, "propose", "decision", "request", "task", "position"), None)
         if point is None or point.state == "dropped":
             return
@@ -115,10 +117,10 @@ class _Table:
 
     def withdraw(self, move: Move) -> None:
         standing = [point for point in self.points[-OPEN_POINTS:] if point.state != "dropped"][::-1]
-        named = [point for point in standing if point.move.terms & move.said_terms]
+        named = [point for point in standing if point.move.terms & move.terms]
         own = [point for point in standing if move.speaker in (point.move.speaker, point.owner)]
         recent = [point for point in own if move.index - point.last_index <= REPLY_REACH]
-        if found := sorted(named, key=lambda point: -len(point.move.terms & move.said_terms)) or recent:
+        if found := sorted(named, key=lambda point: -len(point.move.terms & move.terms)) or recent:
             found[0].state = "dropped"
 
     def _answerable(self, move: Move, *kinds: str) -> Iterator[Point]:
@@ -133,6 +135,15 @@ class _Table:
         for point in self._answerable(move, "propose", "position"):
             if point.state == "opposed" and self._has_objected(move.speaker, point):
                 point.sides.append(move)
+                return True
+        return False
+
+    def _gives_way(self, move: Move) -> bool:
+        """Whoever agrees with the view that was put against their own has settled the dispute."""
+        for point in self.points[-1:]:
+            if point.sides and point.move.speaker == move.speaker and move.index - point.last_index <= 1:
+                point.state = "dropped"
+                self.points.append(Point(point.sides[-1], "agreed", replies=[move]))
                 return True
         return False
 

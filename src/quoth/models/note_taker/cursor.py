@@ -1,23 +1,21 @@
 """Where the wording of a statement has got to. Training and reading both feed the pointer from this."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from quoth.models.note_taker.labels import LINKS
 
 
-@dataclass
-class Cursor:
+class Cursor(NamedTuple):
     """A choice is a linking word's number, or a word's place counted on from the last of those."""
 
     first: int
     last: int
     choice: int = 0
-    copied: list[int] = field(default_factory=list)
+    copied: tuple[int, ...] = ()
 
-    def take(self, choice: int) -> None:
-        self.choice = choice
-        if choice >= len(LINKS):
-            self.copied.append(choice - len(LINKS))
+    def after(self, choice: int) -> "Cursor":
+        copied = self.copied if choice < len(LINKS) else (*self.copied, choice - len(LINKS))
+        return Cursor(self.first, self.last, choice, copied)
 
     def position(self) -> list[int]:
         """The statement's ends, the last choice, the place last copied, and the last one inside the statement."""

@@ -27,7 +27,7 @@ class Voice(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
-    """One statement. `sureness` is the probability of its `text`, which is empty for a bare reply."""
+    """One statement. `sureness` is the probability of its `text`, which a bare reply does not have."""
 
     start: int
     end: int

@@ -1,5 +1,12 @@
-"""Running the pointer, which words one statement a step at a time."""
+"""Running the pointer, which words one statement a step at a time.
 
+The likeliest unfinished sentence is always taken further first. A plain statement goes straight through, and one whose
+first choice leads nowhere gets another start.
+"""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,39 +16,53 @@ from quoth.models.note_taker.cursor import Cursor
 from quoth.models.note_taker.edits import Step
 from quoth.models.note_taker.labels import END, FORMS, LINKS, ROLES
 
-MOST_STEPS = 45
 STATE = 256
+MOST_TRIES = 90
+HOPELESS = 0.02  # a sentence less likely than this is given up
 
 
 class Wording(NamedTuple):
-    """`sureness` is the probability of the whole sentence, and 0 if it came to no end."""
+    """`sureness` is the probability of the whole sentence. If none was found, it is 0 and there are no steps."""
 
     steps: list[Step]
     sureness: float
 
 
+@dataclass(frozen=True)
+class _Draft:
+    sureness: float
+    steps: list[Step]
+    cursor: Cursor
+    memory: Any
+
+    def __lt__(self, other: "_Draft") -> bool:
+        return self.sureness > other.sureness
+
+
 def word_statement(states: Any, first: int, last: int) -> Wording:
-    graph, cursor = shipped_graph("pointer"), Cursor(first, last)
+    drafts = [_Draft(1.0, [], Cursor(first, last), np.zeros((1, 1, STATE), np.float32))]
+    for _ in range(MOST_TRIES):
+        if not drafts:
+            break
+        draft = heapq.heappop(drafts)
+        if draft.steps and draft.steps[-1].link == END:
+            return Wording(draft.steps[:-1], draft.sureness)
+        for longer in _continuations(draft, states):
+            heapq.heappush(drafts, longer)
+    return Wording([], 0.0)
+
+
+def _continuations(draft: _Draft, states: Any) -> Iterator[_Draft]:
     used = np.zeros((1, 1, states.shape[1]), np.float32)
-    memory = np.zeros((1, 1, STATE), np.float32)
-    steps: list[Step] = []
-    sureness = 1.0
-    for _ in range(MOST_STEPS):
-        given = {
-            "states": states,
-            "position": np.array([[cursor.position()]], np.int64),
-            "used": used,
-            "memory": memory,
-        }
-        chosen, probability, memory = graph.run(None, given)
-        choice, form, role = chosen.tolist()
-        sureness *= float(probability)
-        cursor.take(choice)
-        if choice >= len(LINKS):
-            used[0, 0, cursor.copied[-1]] = 1
-            steps.append(Step(cursor.copied[-1], form=FORMS[form], role=ROLES[role]))
-        elif LINKS[choice] == END:
-            return Wording(steps, sureness)
+    used[0, 0, draft.cursor.copied] = 1
+    position = np.array([[draft.cursor.position()]], np.int64)
+    given = {"states": states, "position": position, "used": used, "memory": draft.memory}
+    chosen, probabilities, memory = shipped_graph("pointer").run(None, given)
+    for (choice, form, role), probability in zip(chosen.tolist(), probabilities.tolist(), strict=True):
+        if draft.sureness * probability < HOPELESS:
+            continue
+        if choice < len(LINKS):
+            step = Step(link=LINKS[choice], role=ROLES[role])
         else:
-            steps.append(Step(link=LINKS[choice], role=ROLES[role]))
-    return Wording(steps, 0.0)
+            step = Step(choice - len(LINKS), form=FORMS[form], role=ROLES[role])
+        yield _Draft(draft.sureness * probability, [*draft.steps, step], draft.cursor.after(choice), memory)
