@@ -32,7 +32,8 @@ def load_graph(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # on the CPU, the fused kernel costs a tenth more than its parts
+    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 def shipped_graph(name: str) -> Any:

@@ -7,9 +7,10 @@ from typing import Protocol
 from quoth.models.note_taker.words import Word, words_of
 from quoth.models.pieces import BREAK, OPENING, pieces_of
 
-# All three count pieces.
+# These count pieces.
 STRETCH = 120
 CONTEXT = 40
+SHORT_TURN, CONTEXT_OF_A_LONGER = 20, 28  # a longer turn leans less on what came before it
 LEAD_IN = 14  # a turn's opening often says what the rest is: "Translate this:"
 
 TURNS_BACK = 4
@@ -56,12 +57,13 @@ class Passage:
 def passages_of(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> Iterator[Passage]:
     """The whole turn, a stretch at a time. `earlier` has the latest turn last."""
     words = words_of(turn.content)
+    room = CONTEXT if _size(words[: SHORT_TURN + 1]) <= SHORT_TURN else CONTEXT_OF_A_LONGER
     for start, end in _stretches(words):
         passage = Passage()
         passage.mark("meeting" if meeting else "chat", OPENING)
         before = _last(words[max(0, start - CONTEXT) : start], CONTEXT)
         if len(before) == start:
-            for other, heard in _context(earlier, CONTEXT - _size(before)):
+            for other, heard in _context(earlier, room - _size(before)):
                 passage.mark(_voice(other, turn))
                 passage.add(heard, "context")
         passage.mark(_voice(turn, turn))
