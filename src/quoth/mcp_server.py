@@ -164,11 +164,13 @@ class Tools:
         with self._seat(request) as seat:
             return Note.of(seat.as_heard(seat.space.correct(id, content, name=seat.name, audience=seat.audience)))
 
-    def forget(self, id: MemoryId, request: Request) -> Erasure:
+    def forget(self, id: MemoryId, request: Request, dry_run: bool = False) -> Erasure:
         """Erase one memory and the words that it came from, for good. Use it only when the user asks you to forget
-        something, and find the id with `recall` first. If something has merely changed, use `correct`."""
+        something, and find the id with `recall` first. If something has merely changed, use `correct`.
+        `doubtful` lists words that were left although they may tell the same: tell the user of them. With `dry_run`,
+        nothing is erased, and `quotes` lists what would be."""
         with self._seat(request) as seat:
-            return seat.space.forget(id, audience=seat.audience)
+            return seat.space.forget(id, dry_run=dry_run, audience=seat.audience)
 
 
 def create_server(seat_of: Callable[[Request], Seat]) -> MCPServer[Any]:

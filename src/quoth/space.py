@@ -165,15 +165,21 @@ class Space:
         speaker: str | None = None,
         skill: str | None = None,
         everything: bool = False,
+        dry_run: bool = False,
         audience: Audience = None,
     ) -> Erasure:
-        """Erase one memory, a session, a speaker (by speaker id), an app's syncs, or the whole space, for good."""
+        """Erase one memory, a session, a speaker (by speaker id), an app's syncs, or the whole space, for good.
+
+        With `dry_run`, nothing changes, and the result lists the words that would go.
+        """
+        if not isinstance(dry_run, bool):
+            raise InputError("dry_run must be true or false")
         given = {"id": id, "session": session, "speaker": speaker, "skill": skill}
         named = {what: checked_name(value, what) for what, value in given.items() if value is not None}
         if len(named) + (everything is True) != 1:
             raise InputError("forget takes exactly one of an id, session, speaker, skill and everything=True")
         what, target = next(iter(named.items()), ("everything", ""))
-        if (erasure := self._writer.forget(what, target, checked_audience(audience))) is None:
+        if (erasure := self._writer.forget(what, target, checked_audience(audience), dry_run=dry_run)) is None:
             raise NotFoundError(f"this space has no such {'memory' if what == 'id' else what}")
         return erasure
 

@@ -7,13 +7,13 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from quoth import arguments
-from quoth.errors import AccessError, InputError
+from quoth.errors import AccessError, InputError, StoreError
 from quoth.gate import VISIBILITIES
 from quoth.intake import log, routing
 from quoth.intake.limits import checked_name
 from quoth.intake.shapes import Draft, read_drafts
 from quoth.jobs import receipts
-from quoth.reconcile import adjusting, forgetting
+from quoth.reconcile import adjusting, corrections, forgetting
 from quoth.records import Erasure, Memory, Receipt, Status, Surface, SyncReport
 from quoth.records.times import SECOND, now_micros, offset_of
 from quoth.runtime import Runtime
@@ -28,6 +28,13 @@ ALWAYS = -(2**62)  # before any message
 MAX_EVIDENCE = 50
 MAX_MEMORY = 10_000
 Listeners = Collection[str] | None
+
+
+class _Rehearsed(Exception):
+    """Rolls a dry run back."""
+
+    def __init__(self, erasure: Erasure | None) -> None:
+        self.erasure = erasure
 
 
 @dataclass(frozen=True)
@@ -144,7 +151,7 @@ class Writer:
             space = spaces.find_or_blank(conn, self.org, self.name)
             reader = Reader(conn, space, spaces.gate_for(conn, space, audience))
             dossier, _ = reader.require(memory_id)
-        draft = self._note(message, self.runtime.zone_of(space))
+        draft = replace(self._note(message, self.runtime.zone_of(space)), id=corrections.message_id_for(dossier.id))
         return notes.correct(
             self.runtime.db, self.runtime.encoder, self.runtime.judge, space.id, dossier.id, draft, reader.gate
         )
@@ -162,24 +169,53 @@ class Writer:
                 visibility=before.visibility if visibility is None else VISIBILITIES[visibility],
             )
 
-    def forget(self, what: str, target: str, audience: Listeners, *, scrub: bool = True) -> Erasure | None:
+    def forget(
+        self, what: str, target: str, audience: Listeners, *, scrub: bool = True, dry_run: bool = False
+    ) -> Erasure | None:
         """None if the space has no such thing."""
         if audience is not None and what != "id":
             raise AccessError("a listener can forget only single memories")
         self.runtime.take_in_spool()
+        if dry_run:
+            return self._rehearse(what, target, audience)
         with self._writing(audience) as (tx, reader):
-            if (erasure := self._erase(tx, reader, what, target)) is None:
+            asked = tx.space.digest("forget", what, target, audience and sorted(audience))
+            if erasure := self._erase(tx, reader, what, target):
+                sessions.mark_seen(tx, [(b"", asked, asked)])
+                index_copies.drop(
+                    tx.conn, tx.space.id
+                )  # the revision has risen, so one that is being made is not saved
+                facts.owe_scrub(tx.conn)
+            elif facts.get(tx.conn, facts.SCRUB_DUE) and sessions.first_seen(tx, [asked]):
+                erasure = Erasure()  # a retry: the rows went the first time, and the file has yet to be rebuilt
+            else:
                 return None
-            tx.next_no()  # so that a copy of the index that is being made is not saved
-            index_copies.drop(tx.conn, tx.space.id)
-            facts.owe_scrub(tx.conn)
         self.runtime.drop_cache(tx.space.id)
         if scrub:
+            self._scrub()
+        return replace(erasure, quotes=[])  # the answer would be one more copy of them
+
+    def _rehearse(self, what: str, target: str, audience: Listeners) -> Erasure | None:
+        """The real thing, rolled back, so that the two cannot differ."""
+        try:
+            with self._writing(audience) as (tx, reader):
+                raise _Rehearsed(self._erase(tx, reader, what, target))
+        except _Rehearsed as rehearsed:
+            return rehearsed.erasure
+
+    def _scrub(self) -> None:
+        try:
             self.runtime.scrub_if_due()
-        return erasure
+        except StoreError as error:
+            advice = (
+                "no read shows the text now, but its bytes remain until you forget it again or run `quoth maintain`"
+            )
+            raise type(error)(f"{advice}: {error}") from None
 
     def _erase(self, tx: Transaction, reader: Reader, what: str, target: str) -> Erasure | None:
         if what == "id":
+            if reader.find(target) is None:
+                return None
             return forgetting.forget_memory(tx, reader.require(target)[0], reader.gate)
         if what == "session":
             session = sessions.find(tx.conn, tx.space.id, target)

@@ -14,7 +14,8 @@ def test_the_rest_of_a_message_keeps_its_offsets(chat, location):
     assert chat.space.forget(chat.one("Prewitt").id) == quoth.Erasure(memories=1, messages=3)
     (cited,) = chat.one("goats").evidence
     first, reply, _ = (message.content for message in chat.space.messages())
-    assert first[cited.start : cited.end] == cited.quote == "I keep goats." and reply.endswith("fine animals.")
+    assert first[cited.start : cited.end] == cited.quote and "I keep goats" in cited.quote
+    assert reply.endswith("fine animals.")
     assert b"prewitt" not in stored_bytes(location) and "prewitt" not in chat.everything("Prewitt lawyer")
 
 

@@ -74,9 +74,8 @@ class ListenerWriter(Writer):
             self._refuse_if_only_guessed(heard)
         return super().update(memory_id, visibility, pinned, status, self._audience(audience))
 
-    def forget(self, what: str, target: str, audience: Listeners, *, scrub: bool = True) -> Erasure | None:
-        erasure = super().forget(what, target, self._audience(audience), scrub=scrub)
-        return erasure and replace(erasure, memories=1)  # for the listener it is gone, even if others still have it
+    def forget(self, what: str, target: str, audience: Listeners, **options: bool) -> Erasure | None:
+        return super().forget(what, target, self._audience(audience), **options)
 
     def _as_own(self, given: object) -> dict[str, Any]:
         message = {"content": given} if isinstance(given, str) else given

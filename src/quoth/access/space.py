@@ -81,7 +81,10 @@ class GrantedSpace(Space):
 
     def forget(self, id: str | None = None, **options: Any) -> Erasure:
         self.grant.require(ADMIN if options.get("everything") else WRITE)
-        return super().forget(id, **options)
+        if options.get("dry_run"):
+            self.grant.require(READ)
+        erasure = super().forget(id, **options)
+        return erasure if self.grant.allows(READ) else replace(erasure, doubtful=[])
 
     def export(self, *, audience: Audience = None) -> list[dict[str, Any]]:
         """The owner's export holds the space's key and digests, which can confirm a guess at forgotten words."""

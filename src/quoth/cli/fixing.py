@@ -1,12 +1,18 @@
 """Commands that correct, adjust and erase, and that set who may hear what."""
 
-from typing import Annotated, Any, Literal
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, Db, Json, MemoryId, Org, SpaceName, Yes, confirm, open_space, open_store, pairs
-from quoth.errors import InputError
+from quoth.errors import InputError, NotFoundError
+from quoth.records import Erasure
+
+if TYPE_CHECKING:
+    from quoth.space import Space
+    from quoth.store import Store
 
 SpeakerId = Annotated[str, typer.Argument(help="A speaker id.")]
 
@@ -51,6 +57,7 @@ def forget(
     ] = False,
     skill: Annotated[str | None, typer.Option(help="An app's syncs and working memory.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="The whole space.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go, and change nothing.")] = False,
     yes: Yes = False,
     db: Db = None,
     space: SpaceName = DEFAULT,
@@ -72,20 +79,54 @@ def forget(
         )
     with open_store(db) as store:
         target = store.space(space, org=org)
-        if id_ is None or target.get(id_).key == "summary":
+        if not dry_run and (id_ is None or _is_summary(target, id_)):
             confirm(
                 f"This erases {chosen[0]}{' in every space' if all_spaces else ''}, with all its memories, for good.",
                 yes,
             )
         if all_spaces and speaker is not None:
-            erased = store.forget(speaker=speaker, org=org)
+            erased = _preview_everywhere(store, speaker, org) if dry_run else store.forget(speaker=speaker, org=org)
         else:
-            erased = target.forget(id_, session=session, speaker=speaker, skill=skill, everything=everything)
+            erased = target.forget(
+                id_, session=session, speaker=speaker, skill=skill, everything=everything, dry_run=dry_run
+            )
     if as_json:
         output.print_json(erased)
     else:
-        memories, messages = output.counted(erased.memories, "memory"), output.counted(erased.messages, "message")
-        output.say(f"Erased {memories}, and text in {messages}.")
+        _report(erased, dry_run)
+
+
+def _is_summary(space: "Space", memory_id: str) -> bool:
+    try:
+        return space.get(memory_id).key == "summary"
+    except NotFoundError:
+        return False  # `forget` says so itself, unless it has an earlier try to finish
+
+
+def _preview_everywhere(store: "Store", speaker: str, org: str) -> Erasure:
+    found = []
+    for space in store.spaces(org=org):
+        with suppress(NotFoundError):
+            found.append(space.forget(speaker=speaker, dry_run=True))
+    if not found:
+        raise NotFoundError("this org has no such speaker")
+    return Erasure(
+        memories=sum(each.memories for each in found),
+        messages=sum(each.messages for each in found),
+        doubtful=[cited for each in found for cited in each.doubtful],
+        quotes=[cited for each in found for cited in each.quotes],
+    )
+
+
+def _report(erased: Erasure, dry_run: bool) -> None:
+    memories, messages = output.counted(erased.memories, "memory"), output.counted(erased.messages, "message")
+    output.say(f"{'Would erase' if dry_run else 'Erased'} {memories}, and text in {messages}.")
+    for cited in erased.quotes:
+        output.say(output.one_line(f"- {cited.speaker}, in {cited.session}: {cited.quote}"))
+    if erased.doubtful:
+        output.say("These words stay, and may tell the same:")
+    for cited in erased.doubtful:
+        output.say(output.one_line(f"- {cited.speaker}, in {cited.session}: {cited.quote}"))
 
 
 def trust(

@@ -8,14 +8,16 @@ from quoth.gate import TRUSTED
 from quoth.intake.discretion import Discretion
 from quoth.intake.identity import unseen, was_seen
 from quoth.intake.shapes import Draft
-from quoth.reconcile.edits import follow_edits, still_private, without_forgotten
+from quoth.reconcile.edits import follow_edits, keep_forgotten, still_private
 from quoth.reconcile.secrecy import mark_private
+from quoth.reconcile.tombstones import Watch
 from quoth.records import Surface
 from quoth.records.stored import StoredMessage
 from quoth.records.times import micros, now_micros, offset_of
 from quoth.storage import jobs, messages, sessions
 from quoth.storage.database import Transaction
 from quoth.storage.sessions import SessionRow
+from quoth.text.clean import BLANK
 from quoth.text.secrets import asks_for_secret, redact_answer
 
 JOB_SIZE = 50
@@ -56,13 +58,15 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
     if delivery.participants is not None:
         circle = sessions.circle_of(tx, delivery.participants)
     discretion = Discretion(tx, session, [*session.speakers, *{draft.speaker for draft in new}])
+    forgotten = Watch(tx, session.no)
     for draft in new:
         message = _message(tx, session, draft, circle, delivery.offset)
         if old := current.get(message.id):
-            content = without_forgotten(tx, old, draft.content)
-            message = replace(old, kind=draft.kind, content=content, metadata=draft.metadata)
+            message = replace(old, kind=draft.kind, content=draft.content, metadata=draft.metadata)
+            keep_forgotten(tx, old, message)
         elif delivery.participants is not None and draft.speaker_id not in delivery.participants:
             message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id])
+        forgotten.clean(message, afresh=old is None or BLANK not in old.content)
         discretion.judge(message, draft.visibility)
         mark_private(message, still_private(old, message.content) if old else ())
         current[message.id] = message

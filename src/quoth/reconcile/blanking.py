@@ -1,18 +1,24 @@
 """Blanking words in stored messages, with everything that was derived from those words."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
+from quoth.reconcile import tombstones
+from quoth.reconcile.copies import Copies, spelling, without
 from quoth.reconcile.directory import prune
+from quoth.reconcile.facts import marks_in
+from quoth.reconcile.phrases import terms_in, words_in
 from quoth.records.stored import StoredMessage, overlaps
 from quoth.storage import entities, messages, sessions
 from quoth.storage.database import Transaction
-from quoth.text.clean import BLANK, blank
+from quoth.text.clean import blank
+from quoth.text.sentences import sentence_spans
 
 Span = tuple[int, int]
-SHORTEST_COPY = 4
+SHORTEST_COPY = 4  # characters, in the metadata of the message itself
+FEWEST_WORDS = 3  # in that of another message
 
 
 def outside(span: Span, kept: Sequence[Span]) -> list[Span]:
@@ -26,19 +32,67 @@ def outside(span: Span, kept: Sequence[Span]) -> list[Span]:
     return [*parts, (start, end)] if start < end else parts
 
 
+def joined(spans: Sequence[Span]) -> list[Span]:
+    """The same characters, as spans that are in order and apart."""
+    whole = (0, max((end for _, end in spans), default=0))
+    return outside(whole, outside(whole, spans))
+
+
 def erased_digest(tx: Transaction, message_no: int, words: str) -> bytes:
     return tx.space.digest("erased", message_no, words)
 
 
-def _without_copies(value: Any, erased: Sequence[str]) -> Any:
-    """Metadata often holds the raw event, and so the message's own words."""
-    if isinstance(value, dict):
-        return {key: _without_copies(item, erased) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_copies(item, erased) for item in value]
-    for words in erased if isinstance(value, str) else ():
-        value = value.replace(words, BLANK * len(words)) if len(words) >= SHORTEST_COPY else value
-    return value
+def blank_words(message: StoredMessage, spans: Sequence[Span]) -> list[str]:
+    """Blank the spans, and their copies in the message's own metadata. Returns what stood there."""
+    erased = [message.content[start:end] for start, end in joined(spans)]
+    message.content = blank(message.content, spans)
+    if message.metadata and erased:
+        # A name may stand in a field of its own, or in a copy that was cut short.
+        names = {word.term for text in erased for word in marks_in(text)}
+        names -= terms_in(f"{message.speaker} {message.content}")
+        sentences = [sentence for sentence in _sentences(erased) if len(sentence) >= SHORTEST_COPY]
+        message.metadata = without(message.metadata, Copies(sentences, names).spans)
+    return erased
+
+
+def blank_copies(
+    tx: Transaction, in_reach: Callable[[StoredMessage], bool], erased: Sequence[str], names: Collection[str]
+) -> set[int]:
+    """Blank erased words where the metadata of other messages quotes them. Returns the numbers of those messages.
+
+    Call it once the words themselves are blanked. `names` are the rare words that no message holds any more.
+    """
+    copies = Copies(sentence for sentence in _sentences(erased) if len(words_in(sentence)) >= FEWEST_WORDS)
+    named = Copies((), names)
+
+    @cache
+    def still_said(session_no: int) -> str:
+        spoken = filter(in_reach, messages.in_session(tx.conn, tx.space.id, session_no))
+        return "|".join(_spelled(message.content) for message in spoken)
+
+    def find(session_no: int, text: str) -> Iterator[Span]:
+        for start, end in copies.spans(text):
+            if _spelled(text[start:end]) not in still_said(session_no):  # or else it is a copy of that
+                yield start, end
+        if " " in text:  # an id or a tag is no copy, and filters rely on it
+            yield from named.spans(text)
+
+    changed = []
+    for message in filter(in_reach, messages.scan(tx.conn, tx.space.id)):
+        metadata = without(message.metadata, partial(find, message.session_no))
+        if metadata != message.metadata:
+            message.metadata = metadata
+            changed.append(message)
+    messages.save(tx, changed, "metadata")
+    return {message.no for message in changed}
+
+
+def _sentences(texts: Iterable[str]) -> list[str]:
+    return [text[start:end] for text in texts for start, end in sentence_spans(text)]
+
+
+def _spelled(text: str) -> str:
+    return f" {' '.join(spelling(words_in(text)))} "
 
 
 def blank_messages(tx: Transaction, spans: Mapping[int, list[Span]]) -> dict[int, StoredMessage]:
@@ -46,12 +100,10 @@ def blank_messages(tx: Transaction, spans: Mapping[int, list[Span]]) -> dict[int
     conn, space_id = tx.conn, tx.space.id
     changed = messages.load(conn, space_id, [no for no in spans if spans[no]])
     for message in changed.values():
-        whole = (0, len(message.content))
-        erased = [message.content[start:end] for start, end in outside(whole, outside(whole, spans[message.no]))]
+        erased = blank_words(message, spans[message.no])
         digests = [erased_digest(tx, message.no, words) for words in erased]
         sessions.mark_seen(tx, [(b"", digest, digest) for digest in digests])
-        message.content = blank(message.content, spans[message.no])
-        message.metadata = _without_copies(message.metadata, [words.strip(" .") for words in erased])
+        tombstones.bury_words(tx, message.no, erased)
     messages.save(tx, changed.values(), "content", "metadata")
     encoded = messages.encodings(conn, space_id, changed)
     messages.save_encodings(tx, {no: _without(packed, spans[no]) for no, packed in encoded.items()})

@@ -4,26 +4,33 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from quoth.reconcile.blanking import erased_digest
+from quoth.reconcile.blanking import blank_words, erased_digest
 from quoth.reconcile.secrecy import Span
+from quoth.reconcile.tombstones import buried_words
 from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Passage, Statement, StoredMessage
 from quoth.storage import sessions
 from quoth.storage.database import Transaction
-from quoth.text.clean import BLANK, blank
+from quoth.text.clean import BLANK
 
 REACH = 2000  # how far an edit may move forgotten words, and they are still found
 _BLANKED = re.compile(f"{BLANK}+")
 
 
-def without_forgotten(tx: Transaction, old: StoredMessage, content: str) -> str:
+def keep_forgotten(tx: Transaction, old: StoredMessage, edited: StoredMessage) -> None:
     """Mending a typo sends the whole message again, and must not bring back what was erased from it."""
+    if BLANK in old.content:
+        blank_words(edited, [*_verbatim(tx, old, edited.content), *buried_words(tx, old.no, edited.content)])
+
+
+def _verbatim(tx: Transaction, old: StoredMessage, content: str) -> list[Span]:
+    """Erased words that stand as they did. Older stores know them in no other way."""
     places: dict[bytes, list[Span]] = {}
     for run in _BLANKED.finditer(old.content):
         for start in range(max(0, run.start() - REACH), min(len(content), run.start() + REACH)):
             end = start + len(run[0])
             places.setdefault(erased_digest(tx, old.no, content[start:end]), []).append((start, end))
-    return blank(content, [span for digest in sessions.first_seen(tx, places) for span in places[digest]])
+    return [span for digest in sessions.first_seen(tx, places) for span in places[digest]]
 
 
 def still_private(old: StoredMessage, content: str) -> list[Span]:

@@ -268,10 +268,16 @@ class UpkeepReport:
 
 @dataclass(frozen=True, kw_only=True)
 class Erasure:
-    """How much a `forget` removed."""
+    """How much a `forget` removed, or would remove.
+
+    `doubtful` lists the words that stay although they may tell the same. `quotes` lists those that would go, and only
+    a dry run fills it.
+    """
 
     memories: int = 0
     messages: int = 0
+    doubtful: list[Evidence] = field(default_factory=list, compare=False)
+    quotes: list[Evidence] = field(default_factory=list, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

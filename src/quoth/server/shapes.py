@@ -163,6 +163,10 @@ class Update(Heard):
     status: Literal["active", "completed", "archived"] | None = None
 
 
+class ForgetMemory(Heard):
+    dry_run: bool = Field(False, description="Change nothing, and list the words that would go.")
+
+
 class Forget(Heard):
     """Exactly one of `id`, `session`, `speaker`, `skill` and `everything`."""
 
@@ -171,6 +175,7 @@ class Forget(Heard):
     speaker: Name | None = None
     skill: Name | None = None
     everything: StrictBool = False
+    dry_run: StrictBool = Field(False, description="Change nothing, and list the words that would go.")
 
 
 class Recall(Heard):

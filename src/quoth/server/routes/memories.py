@@ -90,7 +90,7 @@ def update_memory(store: GrantedStore, id: str, body: shapes.Update) -> Memory:
 
 
 @router.delete("/memories/{id}", openapi_extra=needs(WRITE))
-def forget_memory(store: GrantedStore, id: str, asked: Annotated[shapes.Heard, Query()]) -> Erasure:
+def forget_memory(store: GrantedStore, id: str, asked: Annotated[shapes.ForgetMemory, Query()]) -> Erasure:
     """Erase a memory and the words that it rests on, for good."""
     return asked.of(store).forget(id, **asked.options())
 

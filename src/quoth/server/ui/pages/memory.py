@@ -66,7 +66,9 @@ def update(visit: Visit) -> Response:
 
 
 def confirm_forgetting(visit: Visit) -> Response:
-    return visit.show("forget", memory=visit.space.get(visit.required("id"), audience=visit.audience))
+    memory = visit.space.get(visit.required("id"), audience=visit.audience)
+    preview = visit.space.forget(memory.id, dry_run=True, audience=visit.audience) if visit.may_write else None
+    return visit.show("forget", memory=memory, preview=preview)
 
 
 def forget(visit: Visit) -> Response:

@@ -1,0 +1,38 @@
+"""Telling what a correction put right from what a later change merely replaced."""
+
+import secrets
+
+from quoth.reconcile.workbench import Workbench
+from quoth.records.stored import Dossier, Statement
+from quoth.storage import dossiers
+
+_OPENING = "quoth-corrects-"  # opens the id of a correction's message
+
+
+def message_id_for(memory_id: str) -> str:
+    return f"{_OPENING}{memory_id}-{secrets.token_hex(4)}"
+
+
+def corrected_by(bench: Workbench, said: Statement) -> list[Statement]:
+    """The statements whose wording this one put right, if it is a correction."""
+    target = _target(said)
+    if target is None:
+        return []
+    retired = bench.load(dossiers.ids_retired_by(bench.tx.conn, bench.tx.space.id, [said.id]))
+    return [
+        earlier
+        for memory in retired
+        if _is_meant(memory, target)
+        for earlier in memory.statements
+        if earlier.passage.message.no < said.passage.message.no
+    ]
+
+
+def _is_meant(memory: Dossier, target: str) -> bool:
+    """A second correction of one memory also replaces the first."""
+    return target == memory.id or any(target in (old.id, _target(old)) for old in memory.statements)
+
+
+def _target(said: Statement) -> str | None:
+    message_id = said.passage.message.id
+    return message_id.removeprefix(_OPENING).partition("-")[0] if message_id.startswith(_OPENING) else None
