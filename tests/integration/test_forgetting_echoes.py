@@ -9,9 +9,11 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 from kit import run, stored_bytes
+from serving import serving
 
 import quoth
 from quoth import aio
+from quoth.extractors import Candidate, Citation, Extraction
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
 WORK, KIDS = "I work at Quorvex.", "I have two kids."
@@ -156,6 +158,37 @@ def test_a_dry_run_by_command_and_async(space, location):
     assert asyncio.run(preview()).messages == 2 and texts(space)[0] == WORK
     with pytest.raises(quoth.InputError):
         space.forget(session="s", dry_run=None)
+
+
+def test_a_dry_run_over_http(store, space):
+    space.add([said(WORK), said("Quorvex is hiring.", "Cy")], session="s")
+    local = space.forget(first(space), dry_run=True)
+    with serving(store) as service:
+        remote = service.open().space().forget(first(space), dry_run=True)
+        plain = service.http(service.token()).delete(f"/v1/memories/{first(space)}", params={"dry_run": "true"})
+    assert (remote, remote.quotes, remote.doubtful) == (local, local.quotes, local.doubtful)
+    assert plain.json()["doubtful"][0]["speaker"] == "Cy" and texts(space)[0] == WORK
+
+
+def test_a_question_goes_with_its_bare_answer_but_a_lender_of_words_stays(location):
+    class Borrower:
+        def extract(self, window):
+            asked, lent = (Citation(turn_index=n, quote=window.turns[n].content) for n in (0, 2))
+            return Extraction(
+                memories=[
+                    Candidate(turn_index=1, quote="Yes, I do.", content="Ana works at Quorvex.", support=[asked]),
+                    Candidate(turn_index=3, quote="I love it there.", content="Ana loves Hawaii.", support=[lent]),
+                ]
+            )
+
+    turns = [said("Still work at Quorvex these days?", "Ben"), said("Yes, I do.")]
+    turns += [said("I flew to Hawaii.", "Ben"), said("I love it there.")]
+    with quoth.open(location, extractor=Borrower(), judge=ScriptedJudge()) as store:
+        space = store.space()
+        space.add(turns, session="s")
+        work, love = (space.forget(memory.id) for memory in space.memories())
+        assert (work.messages, love.messages) == (2, 1) and b"quorvex" not in stored_bytes(location)
+        assert [cited.quote for cited in love.doubtful] == ["I flew to Hawaii."]
 
 
 def test_a_listener_learns_nothing_from_what_they_cannot_hear(store, space):

@@ -56,7 +56,8 @@ def forget_speaker(tx: Transaction, speaker_id: str, own_session: str) -> Erasur
 
 
 def forget_everything(tx: Transaction) -> Erasure:
-    erasure = Erasure(**wholesale.empty_space(tx))
+    counts = wholesale.empty_space(tx)
+    erasure = Erasure(memories=counts["memories"], messages=counts["messages"])
     tx.space.trusted, tx.space.defaults, tx.space.renamed = [], {}, {}
     spaces.save(tx.conn, tx.space, "trusted", "defaults", "renamed")
     return erasure
