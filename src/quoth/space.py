@@ -180,7 +180,7 @@ class Space:
             raise InputError("forget takes exactly one of an id, session, speaker, skill and everything=True")
         what, target = next(iter(named.items()), ("everything", ""))
         if (erasure := self._writer.forget(what, target, checked_audience(audience), dry_run=dry_run)) is None:
-            raise NotFoundError(f"this space has no such {'memory' if what == 'id' else what}")
+            raise NotFoundError("there is no memory with that id" if what == "id" else f"this space has no such {what}")
         return erasure
 
     def sync(self, skill: str, payload: Any, *, wait: bool = True) -> SyncReport:

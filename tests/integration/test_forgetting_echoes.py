@@ -292,12 +292,14 @@ def test_no_edit_brings_the_words_back(space):
 
 
 def test_an_assistant_cannot_bring_it_back_until_a_person_does(space, location):
-    space.add(said(f"{WORK} {KIDS}"), session="s")
+    space.add(said(f"{WORK} {KIDS} I live in Paris."), session="s")
     for memory in space.memories():
         space.forget(memory.id)
-    repeat = "Good morning. Your employer is Quorvex. You have two kids. It feeds two kids."
+    repeat = (
+        "Good morning. Your employer is Quorvex. You have two kids. It feeds two kids. You live in Paris by choice."
+    )
     space.add(reply(repeat, metadata={"raw": repeat}), session="s")
-    assert texts(space)[-1].replace("█", "").split() == "Good morning. It feeds two kids.".split()
+    assert texts(space)[-1].replace("█", "").split() == "Good morning. It feeds two kids. by choice.".split()
     assert b"quorvex" not in stored_bytes(location)
     space.add([said("Guess.", "Cy"), reply("You have two kids.")], session="t")
     space.add([said(WORK), reply("Ana works at Quorvex. Noted.")], session="t")

@@ -89,9 +89,10 @@ class Search:
 
     def restatements(self) -> Iterator[Echo]:
         """Anyone's words that state the same fact of the same subject."""
+        most_terms = max((len(terms) for _, terms in self._with_key), default=0)
         for sentence in self._sentences:
             message = sentence.message
-            for phrase in phrases_in(message.content, sentence.words, self._voices(message)):
+            for phrase in phrases_in(message.content, sentence.words, self._voices(message), most_terms):
                 for fact in self._with_key.get(phrase.key, ()):
                     # Plain words that go on may be on their way to another fact: "My two kids are at university".
                     if not (phrase.ends_clause or fact.marks):

@@ -17,6 +17,7 @@ Span = tuple[int, int]
 Key = tuple[str, tuple[str, ...]]  # whom it is said of, and the telling words in alphabetical order
 
 LONGEST = 40  # telling words in a phrase
+REPEATS = 4  # of words within it, which its key holds only once
 LONGEST_OPEN = 8  # in one that stops before its clause does
 NOBODY = ""  # for what holds whoever says it: "The test command is make check"
 SOMEONE = "?"  # an "I" or a "you" that cannot be placed
@@ -91,11 +92,11 @@ def telling(words: Sequence[Word], chosen: Sequence[int]) -> tuple[str, ...]:
     return tuple(sorted(found))
 
 
-def phrases_in(text: str, words: Sequence[Word], voices: Voices) -> Iterator[Phrase]:
-    """`words` are those of one sentence."""
+def phrases_in(text: str, words: Sequence[Word], voices: Voices, most_terms: int) -> Iterator[Phrase]:
+    """`words` are those of one sentence. `most_terms` is the length of the longest key that is looked for."""
     places = [at for at, word in enumerate(words) if word.term]
     for n, first in enumerate(places):
-        for count in range(1, min(LONGEST, len(places) - n) + 1):
+        for count in range(1, min(LONGEST, most_terms + REPEATS, len(places) - n) + 1):
             chosen = places[n : n + count]
             last = chosen[-1]
             following = words[places[n + count]] if n + count < len(places) else None

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from quoth.gate import Gate
 from quoth.reconcile.copies import Copies, without
 from quoth.reconcile.echoes import LONGEST_SENTENCE
-from quoth.reconcile.facts import Fact
+from quoth.reconcile.facts import Fact, marks_in
 from quoth.reconcile.phrases import (
     NOBODY,
     SOMEONE,
@@ -102,20 +102,24 @@ class Watch:
             voices, stones = Voices(speaker, self._addressee(message)), self._anywhere
         if message.role == "user" and afresh:
             self._lift(message, voices)
-        elif spans := [found.span for found in self._find(message.content, voices, stones) if found.ends_clause]:
+        elif spans := self._repeats(message.content, voices, stones):
             message.metadata = without(message.metadata, Copies(message.content[a:b] for a, b in spans).spans)
             message.content = blank(message.content, spans)
         if message.metadata and stones:
             message.metadata = without(message.metadata, partial(self._quoted, stones, terms_in(message.content)))
 
+    def _repeats(self, text: str, voices: Voices, stones: set[bytes]) -> list[Span]:
+        return [found.span for found in self._find(text, voices, stones) if _is_sure(text, found)]
+
     def _find(self, text: str, voices: Voices, stones: set[bytes]) -> Iterator[Phrase]:
+        most_terms = max((stone[0] for stone in stones), default=0)
         for sentence in sentence_spans(text):
             words = words_in(text, sentence)
             is_long = sentence[1] - sentence[0] > LONGEST_SENTENCE
             for word in words:
                 if word.term and _stone(self.tx, name := (NOBODY, (word.term,))) in stones:
                     yield Phrase(name, (word.start, word.end) if is_long else sentence, ends_clause=True)
-            for phrase in phrases_in(text, words, voices):
+            for phrase in phrases_in(text, words, voices, most_terms):
                 if _stone(self.tx, phrase.key) in stones:
                     yield phrase._replace(span=widened(sentence, words, phrase.span))
 
@@ -142,6 +146,11 @@ class Watch:
         return SOMEONE if self._last_person is None else by_id(self._last_person)
 
 
+def _is_sure(text: str, found: Phrase) -> bool:
+    """Plain words that go on may be on their way to another fact."""
+    return found.ends_clause or bool(marks_in(text[slice(*found.span)]))
+
+
 def _of_facts(tx: Transaction) -> bytes:
     return tx.space.digest("forgotten facts")
 
@@ -155,7 +164,7 @@ def _of_message(tx: Transaction, message_no: int) -> bytes:
 
 
 def _stone(tx: Transaction, key: Key) -> bytes:
-    return tx.space.digest("forgotten", key)
+    return bytes([min(len(key[1]), _MOST_TERMS)]) + tx.space.digest("forgotten", key)
 
 
 def _run_stone(tx: Transaction, message_no: int, run: list[str]) -> bytes:
