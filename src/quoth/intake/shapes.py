@@ -13,6 +13,8 @@ from quoth.intake.limits import MAX_CONTENT, MAX_MESSAGES, checked_name, checked
 from quoth.intake.metadata import cleaned_metadata
 from quoth.records.times import parse_time
 from quoth.text.block import strip_blocks
+from quoth.text.contacts import redact_contacts
+from quoth.text.secrets import redact_as_first_released
 
 ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -20,6 +22,7 @@ ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
     **dict.fromkeys(("tool", "function"), "tool"),
 }
+REUSED = "~reused-"  # joins an id that a file gives to several messages, and the number of its use
 TEXT_BLOCKS = ("text", "input_text", "output_text")
 _NO_ZONE = timezone(timedelta(), "unknown")
 _TOOL_TYPE = re.compile(r"tool|function|_call")
@@ -41,9 +44,12 @@ class Draft:
     speaker: str
     speaker_id: str
     content: str
+    given: str = field(repr=False)  # before redaction: it is compared, and never stored
+    also_known_as: tuple[str, ...] = field(default=(), repr=False)  # what the first release may have left of it
     id: str | None = None
     at: datetime | None = None
     dated: bool = True
+    time_identifies: bool = True
     metadata: dict[str, Any] = field(default_factory=dict)
     visibility: int | None = None  # given only with a finished memory
 
@@ -90,7 +96,8 @@ def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
         raise InputError(f"{what} has an unknown role: use user, assistant, system or tool")
     text, is_tool = _text(message, what)
     role = "tool" if is_tool else role
-    content = redact(strip_blocks(checked_text(text, f"the content of {what}")))
+    given = strip_blocks(checked_text(text, f"the content of {what}"))
+    content = redact(given)
 
     def name(key: str) -> str | None:
         return None if message.get(key) in (None, "") else checked_name(message[key], f"the {key} of {what}")
@@ -102,11 +109,18 @@ def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
         speaker=speaker,
         speaker_id=name("speaker_id") or speaker,
         content=content,
+        given=given,
+        also_known_as=() if content == given else _as_first_released(given),
         id=name("id"),
         at=None if message.get("at") in (None, "") else parse_time(message["at"], f"`at` of {what}", _NO_ZONE),
         dated=not message.get("undated"),
         metadata=cleaned_metadata(message.get("metadata"), redact, f"the metadata of {what}"),
     )
+
+
+def _as_first_released(given: str) -> tuple[str, str]:
+    left = redact_as_first_released(given)
+    return left, redact_contacts(left)
 
 
 def _text(message: Mapping[str, Any], what: str) -> tuple[object, bool]:

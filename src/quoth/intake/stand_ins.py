@@ -6,6 +6,7 @@ first of a pair is stored. This goes by digests, so a transcript cannot bring ba
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from quoth.intake.shapes import Draft
 from quoth.storage import sessions
@@ -15,28 +16,34 @@ STAND_IN = "quoth-live-"  # opens the id of a stand-in
 
 _ALL = 2**31 - 1
 
-Arrival = tuple[Draft, bytes, bytes]  # with the digests of its turn and of its version
+
+class Arrival(NamedTuple):
+    draft: Draft
+    versions: list[str]  # of its words, today's first
+    turns: list[bytes]  # a digest of each, with the speaker
+    digest: bytes
 
 
 def admit(tx: Transaction, session: str, thread: bytes, arrivals: Sequence[Arrival]) -> list[Draft]:
     """Mark the arrivals as seen, and return those that are not the second of a pair."""
     live_thread = tx.space.digest("stand-ins", session)
-    live = _counts(tx, live_thread) if any(draft.id for draft, _, _ in arrivals) else Counter[bytes]()
-    pairing = bool(live) or any(_stands_in(draft) for draft, _, _ in arrivals)
+    live = _counts(tx, live_thread) if any(each.draft.id for each in arrivals) else Counter[bytes]()
+    pairing = bool(live) or any(_stands_in(each.draft) for each in arrivals)
     recorded = _counts(tx, thread) if pairing else Counter[bytes]()
     admitted, rows = [], []
-    for draft, turn, digest in arrivals:
+    for draft, versions, turns, digest in arrivals:
         # A later import may name the speaker differently, so a stand-in is known by its role.
-        words = tx.space.digest(live_thread, draft.role, draft.content) if pairing else b""
+        words = [tx.space.digest(live_thread, draft.role, text) for text in versions if pairing]
+        live_copies, recorded_copies = sum(live[each] for each in words), sum(recorded[turn] for turn in turns)
         if _stands_in(draft):
-            is_first = live[words] >= recorded[turn]
-            live[words] += 1
-            rows.append((live_thread, words, digest))
+            is_first = live_copies >= recorded_copies
+            live[words[0]] += 1
+            rows.append((live_thread, words[0], digest))
         else:
-            is_first = recorded[turn] >= live[words]
-            recorded[turn] += 1
+            is_first = recorded_copies >= live_copies
+            recorded[turns[0]] += 1
             # System prompts stay at the head of a sliding history, so they are kept out of the thread's order.
-            rows.append((b"" if draft.kind == "system" else thread, turn, digest))
+            rows.append((b"" if draft.kind == "system" else thread, turns[0], digest))
         if is_first:
             admitted.append(draft)
     sessions.mark_seen(tx, rows)

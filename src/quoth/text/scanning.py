@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 Span = tuple[int, int]
+MARK = re.compile(r"\[REDACTED:([a-z_]{1,20})\]")
 
 
 def lazy(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
@@ -43,3 +44,16 @@ def redacted(text: str, finds: Iterable[tuple[int, int, str]]) -> str:
             pieces += [text[position:start], f"[REDACTED:{kind}]"]
         position = max(position, end)
     return "".join([*pieces, text[position:]])
+
+
+def cuts_between(given: str, left: str) -> list[tuple[int, int, str]]:
+    """The finds with which `redacted` turns the first text into the second."""
+    first, *rest = MARK.split(left)
+    cuts, start = [], len(first)
+    for n in range(0, len(rest), 2):
+        kind, kept = rest[n], rest[n + 1]
+        end = len(given) - len(kept) if n + 2 == len(rest) else given.find(kept, start + 1)
+        if given[start:end] != f"[REDACTED:{kind}]":  # it came with this mark
+            cuts.append((start, end, kind))
+        start = end + len(kept)
+    return cuts

@@ -1,28 +1,40 @@
 """Finding credentials and replacing them with `[REDACTED:kind]`."""
 
-import re
+from collections.abc import Sequence
 
 from quoth.text.clean import BLANK
-from quoth.text.scanning import fold, redacted
+from quoth.text.scanning import MARK, fold, redacted
 from quoth.text.secrets.answers import asks_for_secret, find_answer
 from quoth.text.secrets.assignments import find_assignments
 from quoth.text.secrets.cards import find_cards
 from quoth.text.secrets.keys import is_sensitive_key
 from quoth.text.secrets.prose import find_in_prose
 from quoth.text.secrets.tokens import find_private_keys, find_tokens
+from quoth.text.secrets.values import Finder
 
-__all__ = ["asks_for_secret", "is_sensitive_key", "redact_answer", "redact_secrets"]
+__all__ = ["asks_for_secret", "is_sensitive_key", "redact_answer", "redact_as_first_released", "redact_secrets"]
 
-_MARK = re.compile(r"\[REDACTED:[a-z_]{1,20}\]")
-_FINDERS = (find_private_keys, find_tokens, find_cards, find_assignments, find_in_prose)
+# The first release knows a message again only by what these left of it. Add a finder rather than change one of them.
+_FIRST_FINDERS = (find_private_keys, find_tokens, find_cards, find_assignments, find_in_prose)
+_FINDERS = _FIRST_FINDERS
 _PASSES = 4  # taking one secret out can bring another within reach of its cue
 
 
 def redact_secrets(text: str) -> str:
+    return _redact(text, _FINDERS)
+
+
+def redact_as_first_released(text: str, *, is_answer: bool = False) -> str:
+    """Only for recognising what that release took in. It misses much, so never store the result."""
+    text = _redact(text, _FIRST_FINDERS)
+    return redacted(text, find_answer(_masked(text))) if is_answer else text
+
+
+def _redact(text: str, finders: Sequence[Finder]) -> str:
     for _ in range(_PASSES):
         masked = _masked(text)
         folded = fold(masked)
-        finds = [find for finder in _FINDERS for find in finder(masked, folded) if masked[find[0]] != BLANK]
+        finds = [find for finder in finders for find in finder(masked, folded) if masked[find[0]] != BLANK]
         if not finds:
             break
         text = redacted(text, finds)
@@ -37,4 +49,4 @@ def redact_answer(text: str) -> str:
 
 def _masked(text: str) -> str:
     """Earlier marks name kinds of secret, and must not be read as cues or as values."""
-    return _MARK.sub(lambda mark: BLANK * len(mark[0]), text) if "[REDACTED:" in text else text
+    return MARK.sub(lambda mark: BLANK * len(mark[0]), text) if "[REDACTED:" in text else text

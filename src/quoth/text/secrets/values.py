@@ -1,11 +1,13 @@
 """Telling a secret value from a word that only describes one, or stands in for one."""
 
 import re
+from collections.abc import Callable, Iterator
 
 from quoth.text.clean import BLANK
 from quoth.text.scanning import lazy, one_of
 
 Find = tuple[int, int, str]
+Finder = Callable[[str, str], Iterator[Find]]  # takes the text, and the same text folded
 
 FUNCTION_WORDS = frozenset(
     """a about after again all already also always am an and another any anything
