@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, get_args
 from quoth.errors import InputError, LimitError
 from quoth.gate import rank_of
 from quoth.intake.limits import MAX_PARTICIPANTS, checked_count, checked_name, checked_text
+from quoth.intake.metadata import check_filter
 from quoth.records import CATEGORIES, LABELS
 from quoth.records.extraction import Basis
 from quoth.records.times import When, parse_time
 from quoth.settings import zone
+from quoth.text.secrets import redact_secrets
 
 if TYPE_CHECKING:
     from quoth.recall import Query
@@ -27,6 +29,11 @@ _CATEGORY = re.compile(r"[a-z][a-z0-9_]{0,39}")
 
 def optional_name(value: object, what: str) -> str | None:
     return None if value is None else checked_name(value, what)
+
+
+def label(value: object, what: str) -> str:
+    """A name that is shown, and that nothing is looked up by, so a credential can be taken out of it."""
+    return redact_secrets(checked_name(value, what))
 
 
 def one_of(value: object, what: str, allowed: Collection[object]) -> None:
@@ -74,6 +81,8 @@ def query(
         raise InputError("where must map metadata keys to values")
     if where and len(where) > MAX_CONDITIONS:
         raise LimitError(f"where has more than {MAX_CONDITIONS} keys")
+    if where:
+        check_filter(where)
     return Query(
         text=checked_text(text, "the query"),
         k=checked_count(k, "k", MAX_K),
@@ -111,7 +120,7 @@ def memory_fields(given: Mapping[str, Any], own_categories: Sequence[str], space
     """The fields that came with a finished memory."""
     fields = {name: value for name, value in given.items() if value is not None}
     if "subject" in fields:
-        fields["subject"] = checked_name(fields["subject"], "subject")
+        fields["subject"] = label(fields["subject"], "subject")
     if "category" in fields:
         one_of(fields["category"], "category", (*CATEGORIES, *own_categories))
     if "basis" in fields:

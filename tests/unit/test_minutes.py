@@ -6,10 +6,10 @@ from datetime import UTC, date, datetime
 
 import numpy as np
 import pytest
+from quoth.extract.minutes.speech import tidy
 
 from quoth.encoder import onnx_encoder
 from quoth.extract.minutes import take_minutes
-from quoth.extract.minutes.speech import tidy
 from quoth.records.extraction import Sentence, Turn, Window
 from quoth.text.sentences import passages
 from quoth.verify import verify

@@ -1,6 +1,6 @@
 import pytest
-
 from quoth.extract.names import find_names
+
 from quoth.records.extraction import Sentence, Turn, Window
 from quoth.text.sentences import passages
 

@@ -3,7 +3,7 @@ import string
 
 import pytest
 
-from quoth.text.secrets import asks_for_secret, is_sensitive_key, redact_answer, redact_secrets
+from quoth.text.secrets import announces_secret, asks_for_secret, is_sensitive_key, redact_answer, redact_secrets
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -79,8 +79,110 @@ SECRETS = [
     f"Here:\n‹{BEGIN}\n{KEY_LINES}\nab==\n{END}›\nDoes it parse?",
     f"‹{BEGIN}\n{KEY_LINES}›\nand then the paste broke off",
     f"The end of it was\n‹{KEY_LINES}\n{END}›",
+    # Behind escapes
+    *(
+        escaped.replace("TOKEN", "‹" + TOKENS[0] + "›")
+        for escaped in (
+            r'{"out": "keys:\nTOKEN\n"}',
+            r'"{\"out\": \"keys:\\tTOKEN\"}"',
+            r"\u003cb\u003eTOKEN\u003c/b\u003e",
+            "next=%2Fa%3Ft%3DTOKEN%26b",
+            "next=%252Fa%253DTOKEN",
+            "\x1b[32mTOKEN\x1b[0m",
+        )
+    ),
+    "next=%2Flogin%3Fpassword%3D‹Gl4cier%21x›%26a%3D1",
+    "db=postgres%3A%2F%2Fapp%3A‹marmalade›%40db",
+    "q=my+password+is+‹otter99›",
+    "{&quot;password&quot;:&quot;‹marmalade›&quot;}",
+    r'{"file": "user,password\nkit,‹Gl4cier!x›\n"}',
+    # In code
+    "define('DB_PASSWORD', '‹Gl4cier!x›');",
+    'define( "DB_PASSWORD", "‹marmalade›" );',
+    "os.getenv('API_SECRET', default='‹otter99›')",
+    'props.setProperty("password", "‹Gl4cier!x›");',
+    "page.fill('#password', '‹Gl4cier99›')",
+    "process.env.DB_PASSWORD || '‹marmalade›'",
+    "getenv('DB_PASS') ?: '‹otter99›'",
+    "os.environ.get('DB_PASSWORD') or '‹otter99›'",
+    'env::var("DB_PASSWORD").unwrap_or("‹otter99›")',
+    "run ${DB_PASSWORD:=‹otter99›} now",
+    'ds.setPassword("‹marmalade›");',
+    'password: SecretStr = SecretStr("‹Gl4cier!x›")',
+    'char password[] = "‹Gl4cier!x›";',
+    'if password == "‹Gl4cier!x›":',
+    "ENV DB_PASSWORD ‹marmalade›",
+    '#define WIFI_PASS "‹marmalade›"',
+    '- name: DB_PASSWORD\n  value: "‹Gl4cier!x›"\n- name: PORT\n  value: "5432"',
+    "- name: REDIS_PASSWORD\n  value: ‹marmalade›",
+    "- value: ‹otter99›\n  name: DB_PASSWORD",
+    '{"name": "DB_PASSWORD", "value": "‹otter99›"}',
+    '<add key="DbPassword" value="‹Gl4cier!x›" />',
+    '<property name="db.password">‹marmalade›</property>',
+    "<name>db.password</name>\n<value>‹marmalade›</value>",
+    'variable "db_password" {\n  default = "‹otter99›"\n}',
+    "kind: Secret\ndata:\n  dsn: ‹b3R0ZXI5OQ==›\ntype: Opaque\n---\nkind: ConfigMap\ndata:\n  mode: fast",
+    "requests.get(url, auth=('kit', '‹marmalade›'))",
+    'HTTPBasicAuth(user, "‹Gl4cier!x›")',
+    "smtp.login('kit@example.org', '‹otter99›')",
+    'new NetworkCredential("kit", "‹otter99›")',
+    "mysqli_connect('db', 'root', '‹otter99›', 'shop');",
+    "btoa('kit:‹otter99›')",
+    # In commands
+    "echo 'kit:‹Gl4cier!x›' | chpasswd",
+    "RUN echo root:‹marmalade› | sudo chpasswd",
+    "chpasswd <<EOF\nkit:‹otter99›\nmo:‹marmalade›\nEOF",
+    'chpasswd <<< "kit:‹otter99›"',
+    "echo '‹otter99›' | sudo -S reboot",
+    "echo ‹otter99› | docker login -u kit --password-stdin",
+    "htpasswd -bc .htpasswd kit ‹marmalade›",
+    "htpasswd -nb kit ‹marmalade›",
+    "net user kit ‹Gl4cier!x› /add",
+    "sqlcmd -S db -U sa -P ‹marmalade›",
+    "openssl rsa -in a -passin pass:‹marmalade›",
+    'ConvertTo-SecureString "‹marmalade›" -AsPlainText',
+    # In tables
+    "username,password\nkit,‹Gl4cier!x›\nmo,‹marmalade›\nThat is all, thanks.",
+    'name;password;note\r\n"Kit; Jr";"‹otter99›";new\r\n',
+    "site\tpassword\tnote\nbank\t‹otter99›\t",
+    "user, password\nkit, ‹Gl4cier!x›",
+    "| User | Password |\n| --- | :-: |\n| kit | `‹otter99›` |\n| mo | ‹Gl4cier!x› |",
+    "| Setting | Value |\n|---|---|\n| Password | ‹Gl4cier!x› |\n| Host | db1 |",
+    "USER   PASSWORD    ROLE\nkit    ‹otter99›     admin",
+    "name,pin\nkit,‹4821›",
+    f"service,api_key\nmaps,‹{noise(24)}›",
+    "INSERT INTO users (login, password) VALUES ('kit', '‹otter99›'), ('mo', '‹a,B9!xyz›');",
 ]
 HARMLESS = [
+    "fields = ['username', 'password', 'email']",
+    "request.only('token', 'address2')",
+    "request.form.get('password', '')",
+    "t('password', 'Password')",
+    "check('password', 'required')",
+    "os.getenv('TOKEN_TTL', '3600'), os.getenv('MAX_TOKENS', '4096')",
+    "os.environ.get('DB_PASSWORD', 'DB_PASSWORD_OLD')",
+    "tokens.get('token', 'comma')",
+    "if token == 'IDENT2':",
+    "auth=(user, password)",
+    "login('user', 'password')",
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db",
+    "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
+    '<input name="password" value="" />',
+    "${DB_PASSWORD:?must be set}",
+    'echo "$USER:$PASS" | chpasswd',
+    "echo $TOKEN | docker login --password-stdin",
+    "The net user growth slowed, so requirepass stays.",
+    "def connect(\n    host, user, password,\n    port, name, timeout,\n):",
+    "I need a username, password\nand maybe, coffee",
+    "| Field | Type |\n|---|---|\n| password | varchar(255) |\n| email | text |",
+    "| user | password |\n|---|---|\n| kit | required |\n| mo | ******** |",
+    "name,pass,fail\nlogin,12000,3",
+    "KINDS = [\n    rsa.PrivateKey,\n    MLDSA44Ed25519PrivateKey,\n]",
+    "model,tokens\nsmall,123456789",
+    "name,pin\nled,13",
+    "INSERT INTO users (login, password) VALUES (?, ?), (login, hashed);",
+    r"Open C:\temp\new\report2.txt, 100%achieved, a+b &amp; c",
+    r'print("Enter your password:\n")',
     "The password is too short.",
     "My password is incorrect, apparently.",
     "The password was changed yesterday.",
@@ -169,3 +271,21 @@ def test_a_bare_answer_is_redacted_and_a_refusal_is_not():
         assert not any(word in redact_answer(answer) for word in ("marmalade", "4821", "otter", "quilt"))
     for answer in ("I don't remember.", "No", "Why do you need it?", "Let me check", "[REDACTED:password]"):
         assert redact_answer(answer) == answer
+
+
+@pytest.mark.parametrize(
+    ("turn", "announces"),
+    [
+        ("Here is my password:", True),
+        ("here's the password for the staging box", True),
+        ("OK, my PIN is...", True),
+        ("I'll send you the API key in the next message.", True),
+        ("Password coming up", True),
+        ("I forgot my password.", False),
+        ("I won't share my password.", False),
+        ("Here is my password: [REDACTED:password]", False),
+        ("Here is my password policy:", False),
+    ],
+)
+def test_a_turn_that_announces_a_secret(turn, announces):
+    assert announces_secret(turn) is announces

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from quoth.gate import TRUSTED
+from quoth.intake.bare_secrets import note_outlines, without_bare_secrets
 from quoth.intake.discretion import Discretion
-from quoth.intake.identity import unseen, was_seen
+from quoth.intake.identity import unseen
+from quoth.intake.reused_ids import with_own_ids
 from quoth.intake.shapes import Draft
 from quoth.reconcile.edits import follow_edits, still_private, without_forgotten
 from quoth.reconcile.secrecy import mark_private
@@ -16,10 +18,8 @@ from quoth.records.times import micros, now_micros, offset_of
 from quoth.storage import jobs, messages, sessions
 from quoth.storage.database import Transaction
 from quoth.storage.sessions import SessionRow
-from quoth.text.secrets import asks_for_secret, redact_answer
 
 JOB_SIZE = 50
-SHORT_ANSWER = 120
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,13 @@ class Appended:
 
 def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delivery) -> Appended:
     session = sessions.find(tx.conn, tx.space.id, name)
-    new = unseen(tx, name, _without_bare_secrets(tx, name, session, drafts), delivery.listed)
+    drafts = without_bare_secrets(tx, name, drafts, lambda count: _turns_before(tx, session, drafts[0], count))
+    new = unseen(tx, name, drafts, delivery.listed)
+    note_outlines(tx, name, new)
     if not new:
         return Appended(known=len(drafts), lane=session.no if session else None)
     is_new, session = session is None, _joined(tx, session, name, new, delivery)
-    ids = [draft.id for draft in new if draft.id is not None]
-    current = {} if is_new else messages.with_ids(tx.conn, tx.space.id, session.no, ids)
+    new, current = with_own_ids(tx, None if is_new else session.no, new)
     edited = {message.no for message in current.values()}
 
     circle = session.circle
@@ -75,28 +76,11 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
     if edited:
         _save_edits(tx, {message.no: message for message in current.values() if message.no in edited})
     discretion.follow_up()
-    return Appended(len(new), len(drafts) - len(new), session.no, job_ids, list(current.values()))
+    return Appended(len(current), len(drafts) - len(current), session.no, job_ids, list(current.values()))
 
 
-def _without_bare_secrets(
-    tx: Transaction, name: str, session: SessionRow | None, drafts: Sequence[Draft]
-) -> list[Draft]:
-    """A password can be a whole message, when the turn before asked for it."""
-    cleaned = []
-    for n, draft in enumerate(drafts):
-        if len(draft.content) <= SHORT_ANSWER and (redacted := redact_answer(draft.content)) != draft.content:
-            answer = replace(draft, content=redacted)
-            question = drafts[n - 1].content if n else _previous_turn(tx, session, draft)
-            # It may come again without its question, alone or at the head of a sliding history.
-            if asks_for_secret(question) or (n == 0 and (len(drafts) > 1 or draft.id) and was_seen(tx, name, answer)):
-                draft = answer
-        cleaned.append(draft)
-    return cleaned
-
-
-def _previous_turn(tx: Transaction, session: SessionRow | None, draft: Draft) -> str:
-    earlier = messages.before(tx.conn, tx.space.id, _message(tx, session, draft, 0, 0), 1) if session else []
-    return earlier[0].content if earlier else ""
+def _turns_before(tx: Transaction, session: SessionRow | None, draft: Draft, count: int) -> list[StoredMessage]:
+    return messages.before(tx.conn, tx.space.id, _message(tx, session, draft, 0, 0), count) if session else []
 
 
 def _joined(

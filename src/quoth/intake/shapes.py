@@ -1,20 +1,22 @@
-"""Reading the shapes that `add` takes: strings, and OpenAI's, Anthropic's and Quoth's own messages."""
+"""Reading the shapes that `add` takes: strings, and OpenAI's, Anthropic's, LangChain's and Quoth's own messages."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone, tzinfo
 from itertools import islice
 from typing import Any
 
 from quoth.errors import InputError, LimitError
+from quoth.intake.frameworks import time_in, with_role
 from quoth.intake.limits import MAX_CONTENT, MAX_MESSAGES, checked_name, checked_text
 from quoth.intake.metadata import cleaned_metadata
 from quoth.records.times import parse_time
 from quoth.text.block import strip_blocks
 from quoth.text.contacts import redact_contacts
-from quoth.text.secrets import redact_as_first_released
+from quoth.text.secrets import redact_as_first_released, redact_secrets
 
 ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -24,6 +26,7 @@ ROLES = {
 }
 REUSED = "~reused-"  # joins an id that a file gives to several messages, and the number of its use
 TEXT_BLOCKS = ("text", "input_text", "output_text")
+_ATTRIBUTES = ("content", "role", "type", "name", "speaker_id", "id", "at", "created_at", "metadata", "tool_calls")
 _NO_ZONE = timezone(timedelta(), "unknown")
 _TOOL_TYPE = re.compile(r"tool|function|_call")
 _NOTICE = re.compile(
@@ -49,7 +52,7 @@ class Draft:
     id: str | None = None
     at: datetime | None = None
     dated: bool = True
-    time_identifies: bool = True
+    time_identifies: bool = True  # only `at` does: the first release read no other field
     metadata: dict[str, Any] = field(default_factory=dict)
     visibility: int | None = None  # given only with a finished memory
 
@@ -68,9 +71,13 @@ def read_drafts(given: object, redact: Callable[[str], str]) -> list[Draft]:
 
 
 def _as_mapping(value: object) -> object:
-    """The SDKs' own objects are pydantic models."""
+    """The SDKs' own objects are mostly pydantic models. Any other needs a `content`, and a `role` or a `type`."""
     dump = getattr(value, "model_dump", None)
-    return dump() if callable(dump) else value
+    if callable(dump):
+        return dump()
+    if hasattr(value, "content") and (hasattr(value, "role") or hasattr(value, "type")):
+        return {name: getattr(value, name) for name in _ATTRIBUTES if hasattr(value, name)}
+    return value
 
 
 def _items(given: object) -> list[object]:
@@ -88,9 +95,7 @@ def _items(given: object) -> list[object]:
 
 
 def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
-    message = {"content": item} if isinstance(item, str) else _as_mapping(item)
-    if not isinstance(message, Mapping):
-        raise InputError(f"{what} must be a string or an object, not {type(message).__name__}")
+    message = _message(item, what)
     role = ROLES.get(str(message.get("role") or "user").strip().lower())
     if role is None:
         raise InputError(f"{what} has an unknown role: use user, assistant, system or tool")
@@ -102,7 +107,8 @@ def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
     def name(key: str) -> str | None:
         return None if message.get(key) in (None, "") else checked_name(message[key], f"the {key} of {what}")
 
-    speaker = " ".join((name("name") or name("speaker_id") or role.title()).split())
+    speaker = " ".join(redact_secrets(name("name") or name("speaker_id") or role.title()).split())
+    at = None if message.get("at") in (None, "") else parse_time(message["at"], f"`at` of {what}", _NO_ZONE)
     return Draft(
         role=role,
         kind=role if role in ("system", "tool") else "notice" if _NOTICE.fullmatch(content.strip()) else "speech",
@@ -112,10 +118,30 @@ def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
         given=given,
         also_known_as=() if content == given else _as_first_released(given),
         id=name("id"),
-        at=None if message.get("at") in (None, "") else parse_time(message["at"], f"`at` of {what}", _NO_ZONE),
+        at=at or _other_time(message),
+        time_identifies=at is not None,
         dated=not message.get("undated"),
         metadata=cleaned_metadata(message.get("metadata"), redact, f"the metadata of {what}"),
     )
+
+
+def _message(item: object, what: str) -> Mapping[str, Any]:
+    if isinstance(item, str):
+        return {"content": item}
+    if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):  # LangChain's ("human", "Hello")
+        return {"role": item[0], "content": item[1]}
+    if not isinstance(message := _as_mapping(item), Mapping):
+        raise InputError(f"{what} must be a string or an object, not {type(message).__name__}")
+    return with_role(message)
+
+
+def _other_time(message: Mapping[str, Any]) -> datetime | None:
+    """Under a name such as `createdAt`. It may be an offset or anything else, and is then passed over."""
+    if (value := time_in(message)) is not None:
+        with suppress(InputError):
+            at = parse_time(value, "the time", _NO_ZONE)
+            return at if at.year > 1970 else None
+    return None
 
 
 def _as_first_released(given: str) -> tuple[str, str]:

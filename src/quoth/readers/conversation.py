@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import TYPE_CHECKING, Any, Literal
 
 from quoth.errors import InputError
+from quoth.intake.shapes import REUSED
 from quoth.readers.report import FileReport
 from quoth.text.block import strip_blocks
 from quoth.text.clean import clean
@@ -68,6 +69,7 @@ class Turn:
     speaker_id: str = ""
     id: str = ""
     at: datetime | float | None = None
+    time_identifies: bool = True  # False for a field that the first release did not read, so that ids stay the same
     metadata: dict[str, Any] = field(default_factory=dict)
 
 
@@ -132,6 +134,7 @@ class Reading:
     ) -> Iterator[Conversation]:
         """The turns as one conversation, or nothing if none of them has words."""
         spoken = list(self._identified(turns))
+        self._tell_apart(spoken)
         if spoken:
             yield Conversation(
                 session=self.options.session or clean(session),
@@ -158,9 +161,20 @@ class Reading:
                 self.report.skip("empty")
                 continue
             # No option goes into an id. With no time, the turn before tells one "yes" from another.
-            turn.id = turn.id or ids.next(_minute(turn.at) or before, turn.role, turn.name, turn.content)
+            minute = _minute(turn.at) if turn.time_identifies else ""
+            turn.id = turn.id or ids.next(minute or before, turn.role, turn.name, turn.content)
             before = turn.content
             yield turn
+
+    def _tell_apart(self, turns: list[Turn]) -> None:
+        """Some files give every message its conversation's id. Each would be stored as an edit of the one before."""
+        uses: dict[str, dict[tuple[object, ...], int]] = defaultdict(dict)
+        for turn in turns:
+            under_id = uses[turn.id]
+            use = under_id.setdefault((turn.role, turn.name, turn.at, turn.content), len(under_id) + 1)
+            if use > 1:
+                turn.id = f"{turn.id}{REUSED}{use}"
+                self.report.warn("some messages share an id; each is kept as a message of its own")
 
     def _message(self, turn: Turn) -> dict[str, Any]:
         at = self.options.date if turn.at is None else turn.at

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from quoth.readers.conversation import Turn, tidy_name
 from quoth.readers.report import Reason
@@ -30,13 +30,28 @@ def unspoken(role: str) -> Reason | None:
     return "system" if role == "system" else "tool" if role == "tool" else None
 
 
-def identify(role: str, name: str) -> tuple[str, str]:
-    """The role and the name, where a file may give either in place of the other."""
+def roles_among(labels: Iterable[str]) -> set[str]:
+    """The roles that a file's labels name, which tell a chat with an assistant from talk between people."""
+    return {role for label in set(labels) if (role := role_of(label))}
+
+
+def identify(role: str, name: str, roles: Collection[str] = ()) -> tuple[str, str]:
+    """The role and the name, where a file may give either in place of the other. `roles` are the whole file's."""
+    if _is_a_person(role, name, roles):
+        return "user", name or role
     if known := "assistant" if _folded(role) == "agent" else role_of(role):
         return known, "" if _folded(name) == known else name
     if not role and (known := role_of(name)):
         return known, name if known == "assistant" and _folded(name) not in ("assistant", "ai", "bot") else ""
     return "user", name or role
+
+
+def _is_a_person(role: str, name: str, roles: Collection[str]) -> bool:
+    """ "Developer" is also a job, and "System" or "Tool" can be what a person is called."""
+    if _folded(role or name) == "developer":
+        as_the_api_has_it = role == "developer" and not name
+        return not as_the_api_has_it and not ("user" in roles and "assistant" in roles)
+    return not role and role_of(name) in ("system", "tool") and "user" not in roles and "assistant" not in roles
 
 
 def respell(turns: Sequence[Turn]) -> None:

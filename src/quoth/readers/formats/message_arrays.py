@@ -1,10 +1,13 @@
-"""Messages as the OpenAI and Anthropic APIs take them, and as `quoth messages --json` prints them."""
+"""Messages as OpenAI, Anthropic and LangChain lay them out, and as `quoth messages --json` prints them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from typing import get_args
 
+from quoth.intake.frameworks import is_time_name, time_in, with_role
 from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
 from quoth.readers.fields import (
     Json,
@@ -21,7 +24,7 @@ from quoth.readers.fields import (
     why_silent,
 )
 from quoth.readers.report import Reason
-from quoth.readers.roles import identify, role_of, unspoken
+from quoth.readers.roles import identify, role_of, roles_among, unspoken
 from quoth.readers.times import Calendar
 from quoth.records import Surface
 
@@ -44,6 +47,7 @@ def _listed(fields: Json) -> object:
 
 
 def _is_message(fields: Json) -> bool:
+    fields = with_role(fields)
     if not isinstance(first_of(fields, *_CONTENT), str | list):
         return "role" in fields and "content" in fields
     spoken_by = role_of(string(fields.get("role"))) or first_of(fields, "speaker", "speaker_id", "sender")
@@ -52,7 +56,8 @@ def _is_message(fields: Json) -> bool:
 
 def _is_signed(fields: Json) -> bool:
     """Posts and commits have authors too, but they also have titles and the like."""
-    return bool(first_of(fields, *_SPEAKER)) and fields.keys() <= {*_OWN_FIELDS, *_CONTENT, *_SPEAKER, *_TIME}
+    others = fields.keys() - {*_OWN_FIELDS, *_CONTENT, *_SPEAKER}
+    return bool(first_of(fields, *_SPEAKER)) and all(map(is_time_name, others))
 
 
 def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
@@ -68,11 +73,14 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
 
 
 def _conversations(messages: list[Record], wrapper: Json, reading: Reading) -> Iterator[Conversation]:
-    calendar = Calendar((first_of(message, *_TIME) for _, message in messages), reading.options.date_order)
+    messages = [Record(place, with_role(message)) for place, message in messages]
+    times = (first_of(message, *_TIME) or time_in(message) for _, message in messages)
+    calendar = Calendar(times, reading.options.date_order)
+    roles = roles_among(string(message.get("role")) or _name(message) for _, message in messages)
     sessions: dict[tuple[str, str], list[Turn]] = defaultdict(list)
     for place, message in messages:
         with reading.record(place):
-            said = _turn(place, message, calendar)
+            said = _turn(place, message, calendar, roles)
             if isinstance(said, Turn):
                 session = label(message.get("session") or wrapper.get("session"))
                 sessions[session, label(first_of(message, "conversation_id", "session_id"))].append(said)
@@ -93,14 +101,19 @@ def _labels(values: Iterable[object]) -> list[str] | None:
     return [name for value in values if (name := label(value))] or None
 
 
-def _turn(place: str, message: Json, calendar: Calendar) -> Turn | Reason:
+def _name(message: Json) -> str:
     speaker = first_of(message, *_SPEAKER)
-    role, name = identify(string(message.get("role")), label(speaker) or label(mapping(speaker).get("name")))
+    return label(speaker) or label(mapping(speaker).get("name"))
+
+
+def _turn(place: str, message: Json, calendar: Calendar, roles: set[str]) -> Turn | Reason:
+    role, name = identify(string(message.get("role")), _name(message), roles)
     content = first_of(message, *_CONTENT)
     if reason := unspoken(role) or next((kind for kind in _UNSPOKEN_KINDS if kind == message.get("kind")), None):
         return reason
     if not (text := spoken_text(content) or label(content)):
         return _why_wordless(message, content)
+    at = calendar.read(first_of(message, *_TIME))
     return Turn(
         place=place,
         role=role,
@@ -108,9 +121,17 @@ def _turn(place: str, message: Json, calendar: Calendar) -> Turn | Reason:
         name=name,
         speaker_id=label(message.get("speaker_id")),
         id=label(message.get("id")),
-        at=calendar.read(first_of(message, *_TIME)),
+        at=_other_time(message, calendar) if at is None else at,
+        time_identifies=at is not None,
         metadata=mapping(message.get("metadata")),
     )
+
+
+def _other_time(message: Json, calendar: Calendar) -> datetime | float | None:
+    """Under a name such as `createdAt`. One that cannot be read does not cost the message."""
+    with suppress(BrokenRecordError):
+        return calendar.read(time_in(message))
+    return None
 
 
 def _why_wordless(message: Json, content: object) -> Reason:

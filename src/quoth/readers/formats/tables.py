@@ -13,7 +13,7 @@ from quoth.readers.conversation import BrokenRecordError, Conversation, Reading,
 from quoth.readers.decoding import MAX_TEXT, Text, split_lines
 from quoth.readers.recordings import EARLIEST_CLOCK, OFFSET, meeting, seconds
 from quoth.readers.report import FileReport
-from quoth.readers.roles import identify, respell, unspoken
+from quoth.readers.roles import identify, respell, roles_among, unspoken
 from quoth.readers.times import Calendar
 
 NAME = "table"
@@ -81,10 +81,11 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
         return
     rows = list(_rows(lines, header, reading.report))
     calendar = Calendar((_stamp(row) for _, row in rows), reading.options.date_order)
+    roles = roles_among(row["role"] or row["name"] for _, row in rows)
     threads: dict[tuple[str, str], list[Turn]] = defaultdict(list)
     for place, row in rows:
         with reading.record(place):
-            turn = _turn(place, row, calendar)
+            turn = _turn(place, row, calendar, roles)
             if reason := unspoken(turn.role):
                 reading.report.skip(reason)
             else:
@@ -147,10 +148,10 @@ def _stamp(row: dict[str, str]) -> str:
     return row["at"] if ":" in row["at"] or not row["clock"] else f"{row['at']} {row['clock']}"
 
 
-def _turn(place: str, row: dict[str, str], calendar: Calendar) -> Turn:
+def _turn(place: str, row: dict[str, str], calendar: Calendar, roles: set[str]) -> Turn:
     if not (row["role"] or row["name"] or row["speaker_id"]):
         raise BrokenRecordError("it names no speaker")
-    role, name = identify(row["role"], row["name"] or ("" if row["role"] else row["speaker_id"]))
+    role, name = identify(row["role"], row["name"] or ("" if row["role"] else row["speaker_id"]), roles)
     stamp = _stamp(row)
     offset = row["offset"] or ("" if stamp else row["at"] or row["clock"])
     timed = _OFFSET.fullmatch(offset)

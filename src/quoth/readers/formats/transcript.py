@@ -10,7 +10,7 @@ from itertools import groupby
 from quoth.readers.conversation import BrokenRecordError, Conversation, Reading, Turn
 from quoth.readers.decoding import Text, split_lines
 from quoth.readers.recordings import EARLIEST_CLOCK, OFFSET, meeting, seconds
-from quoth.readers.roles import identify, respell, role_of, unspoken
+from quoth.readers.roles import identify, respell, role_of, roles_among, unspoken
 from quoth.readers.speakers import is_field, is_name
 from quoth.readers.times import CLOCK, NUMERIC_DATE, Calendar
 
@@ -145,8 +145,10 @@ def _turns(blocks: list[list[_Line]], day: datetime | None, recorded: bool, read
     calendar = Calendar((block[0].stamp for block in blocks), reading.options.date_order)
     at: datetime | float | None = day
     offset = 0.0
+    names = {block[0].name for block in blocks}
+    roles = roles_among(names) | ({"assistant"} if _has_both_roles(names) else set())
     for first, *rest in blocks:
-        role, name = identify("", first.name)
+        role, name = identify("", first.name, roles)
         if reason := unspoken(role):
             reading.report.skip(reason)
             continue

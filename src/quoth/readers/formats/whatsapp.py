@@ -110,8 +110,6 @@ def _turn(entry: _Entry, calendar: Calendar) -> Turn | Reason:
     if reason := _not_speech(body):
         return reason
     role, name = identify("", tidy_name(author[1]).removeprefix("~").strip())
-    if role not in ("user", "assistant"):
-        return "notice"
     return Turn(place=f"line {entry.number}", role=role, name=name, content=body, at=calendar.read(entry.stamp))
 
 

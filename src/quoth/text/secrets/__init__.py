@@ -1,27 +1,38 @@
 """Finding credentials and replacing them with `[REDACTED:kind]`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from quoth.text.clean import BLANK
 from quoth.text.scanning import MARK, fold, redacted
-from quoth.text.secrets.answers import asks_for_secret, find_answer
+from quoth.text.secrets.answers import announces_secret, asks_for_secret, find_answer
 from quoth.text.secrets.assignments import find_assignments
 from quoth.text.secrets.cards import find_cards
+from quoth.text.secrets.code import find_in_code
+from quoth.text.secrets.commands import find_in_commands
+from quoth.text.secrets.escapes import find_behind_escapes
 from quoth.text.secrets.keys import is_sensitive_key
 from quoth.text.secrets.prose import find_in_prose
+from quoth.text.secrets.tables import find_in_tables
 from quoth.text.secrets.tokens import find_private_keys, find_tokens
-from quoth.text.secrets.values import Finder
+from quoth.text.secrets.values import Find, Finder
 
-__all__ = ["asks_for_secret", "is_sensitive_key", "redact_answer", "redact_as_first_released", "redact_secrets"]
+__all__ = [
+    "announces_secret",
+    "asks_for_secret",
+    "is_sensitive_key",
+    "redact_answer",
+    "redact_as_first_released",
+    "redact_secrets",
+]
 
 # The first release knows a message again only by what these left of it. Add a finder rather than change one of them.
 _FIRST_FINDERS = (find_private_keys, find_tokens, find_cards, find_assignments, find_in_prose)
-_FINDERS = _FIRST_FINDERS
+_FINDERS = (*_FIRST_FINDERS, find_in_code, find_in_commands, find_in_tables)
 _PASSES = 4  # taking one secret out can bring another within reach of its cue
 
 
 def redact_secrets(text: str) -> str:
-    return _redact(text, _FINDERS)
+    return _redact(text, (*_FINDERS, _find_escaped))
 
 
 def redact_as_first_released(text: str, *, is_answer: bool = False) -> str:
@@ -45,6 +56,10 @@ def redact_answer(text: str) -> str:
     """Redact the reply to a turn that `asks_for_secret`, where the secret stands with no cue of its own."""
     text = redact_secrets(text)
     return redacted(text, find_answer(_masked(text)))
+
+
+def _find_escaped(text: str, folded: str) -> Iterator[Find]:
+    return find_behind_escapes(text, _FINDERS)
 
 
 def _masked(text: str) -> str:

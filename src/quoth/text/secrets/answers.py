@@ -24,6 +24,15 @@ _QUESTION = lazy(
     rf"|(?:^|[.!?,] )(?:[\w-]{{1,20}} ){{0,2}}{_WANTED}(?:,? (?:please|pls))? ?[?:]\s*$"
     rf"|\b(?:what|which) (?:\w{{1,20}} )?{_WANTED} (?:do|did|would|should)\b"
 )
+_OF_WHAT = r"(?: (?:for|to|of|on)(?: [^\s,:;]{1,30}){1,4})?"
+_ANNOUNCING = one_of("here(?:'?s|~is|~are|~comes) (?:this|below|next)~is (?:send|past|typ|shar|giv|text)(?:e|ing)?")
+_ANNOUNCEMENT = lazy(
+    rf"(?<!never )(?<!n't )(?<!not )\b{_ANNOUNCING}(?: you| over)? (?:the|my|our|his|her|their|your)"
+    rf"(?: [\w'-]{{1,20}}){{0,3}} {_WANTED}{_OF_WHAT}"
+    r"(?: now| next| below| here| separately| in [\w ]{1,24})?\W{0,8}$"
+    rf"|\b{_WANTED}{_OF_WHAT}(?::|(?: is)? (?:is|are|follows|below|coming(?: up| next)?|incoming|as follows)"
+    rf"| (?:is |comes )?in (?:the|my) next \w{{1,10}})\W{{0,8}}$"
+)
 _LEAD_IN = lazy(
     r"(?:(?:sure|ok|okay|yes|yeah|yep|oh|um|hmm|here|it'?s|it is|that'?s|that would be|should be|i think|try|use|just"
     r"|here you go|here it is)\b[ ,.:!-]{0,3}){0,4}"
@@ -40,6 +49,12 @@ def asks_for_secret(text: str) -> bool:
     """Whether this turn asks for a password, a PIN or a key."""
     ending = fold(text[-600:])
     return bool(_HINT.search(ending) and _QUESTION().search(ending))
+
+
+def announces_secret(text: str) -> bool:
+    """Whether this turn ends by leading up to a password, a PIN or a key, without giving it."""
+    ending = fold(text[-200:]).rstrip()
+    return bool(_HINT.search(ending) and not ending.endswith(("?", "]")) and _ANNOUNCEMENT().search(ending))
 
 
 def find_answer(text: str) -> Iterator[Find]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from quoth.text.clean import BLANK
 from quoth.text.scanning import lazy, one_of
+from quoth.text.secrets.keys import kind_of_key
 
 Find = tuple[int, int, str]
 Finder = Callable[[str, str], Iterator[Find]]  # takes the text, and the same text folded
@@ -56,6 +57,8 @@ _TECHNICAL = lazy(
     re.IGNORECASE,
 )
 _CLOSERS = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "«": "»"}
+_NO_PASSWORD = re.compile(r"^[/^.]|[|\\]|\{\d|\d\.\d")  # paths, patterns and versions
+_PLAIN_WORD = re.compile(r"[^\W_]+(?:[-_][^\W_]+)*!?")
 _RUN = re.compile(r"\S{1,4096}")
 
 
@@ -100,6 +103,23 @@ def looks_secret(value: str) -> bool:
         return len(value) > 4 or not 1900 <= int(value) <= 2100 if value.isascii() else False
     inner = value.rstrip("!").strip("*_()")
     return any(map(str.isalpha, inner)) and any(char.isdigit() or char in "!@#$%^&*+=" for char in inner)
+
+
+def looks_like_password(value: str) -> bool:
+    """Stricter than `looks_secret`, for places with a weak cue: `address2`, `utf8mb4` and a commit's hash are not."""
+    if len(value) < 6 or " " in value or not looks_secret(value) or _NO_PASSWORD.search(value[:200]):
+        return False
+    has_sign = any(char in "!@#$%^&*" for char in value.rstrip("!"))
+    has_both_cases = value != value.lower() and value != value.upper()
+    return has_sign or (any(map(str.isdigit, value)) and (has_both_cases or value.endswith("!")))
+
+
+def could_be_password(value: str) -> bool:
+    """Looser than `looks_secret`, for places that hold nothing but passwords: any word that does not describe one."""
+    if looks_secret(value):
+        return " " not in value
+    is_word = len(value) >= 4 and bool(_PLAIN_WORD.fullmatch(value))
+    return is_word and not (is_stand_in(value) or is_ordinary(value) or kind_of_key(value))
 
 
 def looks_random(value: str) -> bool:
