@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from datetime import tzinfo
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from quoth.records.extraction import Extractor
 from quoth.records.judging import Judge
 from quoth.records.times import SECOND, now_micros
 from quoth.settings import Settings, zone
-from quoth.storage import facts
+from quoth.storage import facts, forking
 from quoth.storage.database import Database
 from quoth.storage.spaces import SpaceRow
 
@@ -19,8 +19,22 @@ if TYPE_CHECKING:
     from quoth.jobs.runner import Runner
     from quoth.recall import Recaller
 
+T = TypeVar("T")
 
-class Runtime:
+
+class _Part(cached_property[T]):
+    """Making a part takes locks that the whole process shares, so no fork may come in between."""
+
+    @overload
+    def __get__(self, instance: None, owner: Any = None) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: Any = None) -> T: ...
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        with forking.postponed():
+            return super().__get__(instance, owner)
+
+
+class Runtime(forking.Inheritable):
     def __init__(
         self, db: Database, settings: Settings, extractor: Extractor | None = None, judge: Judge | None = None
     ) -> None:
@@ -28,6 +42,12 @@ class Runtime:
         self._given_extractor, self._given_judge = extractor, judge
         # Takes in what hooks have left on disk, so that working and forgetting reach it.
         self.take_in_spool: Callable[[], object] = lambda: None
+        forking.watch(self)
+
+    def after_fork(self) -> None:
+        """These hold threads' locks and connections to other services, so the child makes its own."""
+        for part in ("extractor", "encoder", "recaller", "pipeline", "runner"):
+            vars(self).pop(part, None)
 
     def zone_of(self, space: SpaceRow) -> tzinfo:
         return zone(space.config.get("timezone", self.settings.timezone))
@@ -55,7 +75,7 @@ class Runtime:
             with self.db.begin() as conn:
                 facts.clear(conn, facts.SCRUB_DUE, due)
 
-    @cached_property
+    @_Part
     def extractor(self) -> Extractor:
         if self._given_extractor is not None:
             return self._given_extractor
@@ -67,32 +87,32 @@ class Runtime:
 
         return LlmExtractor(self.settings)
 
-    @cached_property
+    @_Part
     def judge(self) -> Judge:
         from quoth.models.judge import LocalJudge
 
         return LocalJudge() if self._given_judge is None else self._given_judge
 
-    @cached_property
+    @_Part
     def encoder(self) -> "StoreEncoder":
         from quoth.encoder import encoder_for
         from quoth.jobs.encoding import StoreEncoder
 
         return StoreEncoder(encoder_for(self.settings), self.db)
 
-    @cached_property
+    @_Part
     def recaller(self) -> "Recaller":
         from quoth.recall import Recaller
 
         return Recaller(self.encoder)
 
-    @cached_property
+    @_Part
     def pipeline(self) -> "Pipeline":
         from quoth.jobs.extraction import Pipeline
 
         return Pipeline(self.encoder, self.extractor, self.judge)
 
-    @cached_property
+    @_Part
     def runner(self) -> "Runner":
         from quoth import sync
         from quoth.jobs.delivery import Courier
@@ -108,4 +128,5 @@ class Runtime:
             "deliver": Handler(courier.prepare, courier.check),
         }
         # The built-in extractor is bound by the CPU, which the encoder's own threads already fill.
-        return Runner(self.db, handlers, 1 if self.pipeline.is_local else self.settings.concurrency)
+        is_local = self.pipeline.is_local
+        return Runner(self.db, handlers, 1 if is_local else self.settings.concurrency, jobs_are_short=is_local)

@@ -99,7 +99,7 @@ class _Restorer:
         self.rows += 1
         if name == space_table.name:
             self._start_space(wholesale.parse_row(space_table, given))
-        elif table := wholesale.STORE_TABLES.get(name):
+        elif (table := wholesale.STORE_TABLES.get(name)) is not None:
             if not wholesale.has_row(self.conn, table, row := wholesale.parse_row(table, given)):
                 wholesale.add_rows(self.conn, table, [row])
         elif self.space_id is not None:

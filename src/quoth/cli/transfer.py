@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -14,6 +15,7 @@ import typer
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, AnyOrg, Audience, Db, Json, OneSpace, open_store
 from quoth.errors import InputError, LimitError, NotFoundError
+from quoth.location import store_location
 
 MAX_LINE = 64 * 2**20
 
@@ -36,13 +38,30 @@ def export(
         if out is None:
             sys.stdout.writelines(_lines(records, as_json))
             return
-        partial = out.with_name(out.name + ".partial")
-        try:
-            with open(partial, "w", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.writelines(_lines(records, as_json))
-            partial.replace(out)
-        finally:
-            partial.unlink(missing_ok=True)
+        if _is_part_of_store(out, store_location(db)):
+            raise InputError("--out names the store itself or one of its own files; choose another path")
+        _write_whole(out, _lines(records, as_json))
+
+
+def _is_part_of_store(path: Path, location: str) -> bool:
+    from quoth.spool import Spool
+    from quoth.storage.sqlite_files import belongs_to
+
+    if path.resolve().is_relative_to(Spool(location).folder.resolve()):
+        return True
+    file = location.removeprefix("sqlite:///")
+    return "://" not in file and belongs_to(Path(file).expanduser().resolve(), path)
+
+
+def _write_whole(out: Path, lines: Iterable[str]) -> None:
+    """Through a new file that only its owner can read, so that a failure leaves an earlier export as it was."""
+    descriptor, name = tempfile.mkstemp(".partial", f"{out.name}.", out.parent)
+    try:
+        with os.fdopen(descriptor, "w", encoding="ascii") as file:
+            file.writelines(lines)
+        Path(name).replace(out)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 def _lines(records: Iterable[Any], as_array: bool) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """Running a caller's own jobs while it waits, and telling it how they ended."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from quoth.errors import StoreError
 from quoth.records import Job, Receipt
 from quoth.records.times import moment_at
 from quoth.storage import jobs, messages, sessions, spaces
@@ -16,18 +18,27 @@ if TYPE_CHECKING:
 
 COUNTS = ("added", "reinforced", "superseded", "dropped")
 GRAVEST_FIRST = ("dead", "queued", "ok", "skipped")
+log = logging.getLogger("quoth.jobs")
 
 
-def run_through(runner: "Runner", space_id: int, lanes: Iterable[int]) -> None:
-    """All that these lanes hold now, and nothing that comes later."""
+def run_through(runner: "Runner", space_id: int, lanes: Iterable[int]) -> str | None:
+    """All that these lanes hold now, and nothing that comes later.
+
+    The caller's write is committed by now, so a failure of the store is returned, not raised. The jobs stay queued.
+    """
     from quoth.jobs.runner import Progress
 
     progress = Progress()
-    for lane in lanes:
-        with runner.db.read() as conn:
-            waiting = jobs.open_in(conn, space_id, lane)
-        if waiting:
-            runner.run_lane((space_id, lane), progress, wait=True, through=waiting[-1].id)
+    try:
+        for lane in lanes:
+            with runner.db.read() as conn:
+                waiting = jobs.open_in(conn, space_id, lane)
+            if waiting:
+                runner.run_lane((space_id, lane), progress, wait=True, through=waiting[-1].id)
+    except StoreError as error:
+        log.warning("jobs are waiting: %s", error)
+        return str(error)
+    return None
 
 
 def unfinished(db: Database, space_id: int, lanes: Iterable[int]) -> list[int]:
@@ -35,17 +46,28 @@ def unfinished(db: Database, space_id: int, lanes: Iterable[int]) -> list[int]:
         return [job.id for lane in lanes for job in jobs.unfinished_in(conn, space_id, lane)]
 
 
-def receipt(db: Database, job_ids: Sequence[int], reason_if_none: str, *, look: bool) -> Receipt:
-    """A call with several jobs is reported by the one that fared worst. Without `look`, they count as queued."""
+def receipt(
+    db: Database, job_ids: Sequence[int], reason_if_none: str, *, look: bool, failure: str | None = None
+) -> Receipt:
+    """A call with several jobs is reported by the one that fared worst. Without `look`, they count as queued.
+
+    `failure` is what `run_through` returned.
+    """
     if job_ids and not look:
         return Receipt(status="queued", job_id=job_ids[-1])
-    with db.read() as conn:
-        ran = jobs.get(conn, job_ids)
+    try:
+        with db.read() as conn:
+            ran = jobs.get(conn, job_ids)
+    except StoreError as error:
+        if not job_ids:
+            raise
+        return Receipt(status="queued", reason=failure or str(error), job_id=job_ids[-1])
     if not ran:
         return Receipt(status="skipped", reason=reason_if_none)
     worst = min(ran, key=lambda job: (GRAVEST_FIRST.index(job.outcome), job.reason is None, -job.id))
     counts = {name: sum((job.counts or {}).get(name, 0) for job in ran) for name in COUNTS}
-    return Receipt(status=worst.outcome, reason=worst.reason, job_id=worst.id, **counts)
+    reason = failure if failure and worst.outcome == "queued" else worst.reason
+    return Receipt(status=worst.outcome, reason=reason, job_id=worst.id, **counts)
 
 
 def describe(conn: "Connection", job: JobRow) -> Job:

@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -18,7 +18,7 @@ from quoth.errors import ExtractionError, StoreError, UnavailableError
 from quoth.reconcile.verdicts import write_judged
 from quoth.records import WorkReport
 from quoth.records.times import now_micros
-from quoth.storage import jobs, spaces
+from quoth.storage import forking, jobs, spaces
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
@@ -73,8 +73,12 @@ class Progress:
 
 
 class Runner:
-    def __init__(self, db: Database, handlers: Mapping[str, Handler], concurrency: int) -> None:
+    def __init__(
+        self, db: Database, handlers: Mapping[str, Handler], concurrency: int, *, jobs_are_short: bool = False
+    ) -> None:
         self.db, self.handlers, self.concurrency = db, handlers, concurrency
+        # A fork waits for a job that holds the built-in models' locks, but not for a call to an LLM.
+        self._around_job = forking.postponed if jobs_are_short else nullcontext
 
     def drain(self, progress: Progress) -> None:
         """Run all that is due, waiting for any lane that another worker holds."""
@@ -118,7 +122,8 @@ class Runner:
                     break
                 if job.state == "running" and not alone:
                     break
-                self._run(job, progress, alone)
+                with self._around_job():
+                    self._run(job, progress, alone)
         return held
 
     def _run(self, job: JobRow, progress: Progress, alone: bool) -> None:
@@ -127,7 +132,8 @@ class Runner:
             return
         handler = self.handlers[job.kind]
         try:
-            handler.warm_up()
+            with forking.postponed():
+                handler.warm_up()
         except UnavailableError as error:
             self._pause(job, progress, error, job.attempts)
             return

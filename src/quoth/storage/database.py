@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from quoth.errors import StoreError, StoreUnavailableError
-from quoth.storage import index_copies, spaces
+from quoth.storage import forking, index_copies, spaces
 from quoth.storage.spaces import SpaceRow
 
 R = TypeVar("R")
@@ -45,8 +45,9 @@ class Transaction:
         index_copies.drop(self.conn, self.space.id)
 
 
-class Database(ABC):
+class Database(forking.Inheritable, ABC):
     engine: Engine
+    read_only = False
 
     @abstractmethod
     def _start(self, conn: Connection, *, writing: bool) -> AbstractContextManager[object]:
@@ -73,7 +74,8 @@ class Database(ABC):
         """Say what this store is, or raise a `StoreError` that says what is wrong with it."""
 
     def close(self) -> None:
-        self.engine.dispose()
+        with forking.postponed():
+            self.engine.dispose()
 
     def read(self) -> AbstractContextManager[Connection]:
         """A connection on one snapshot."""
@@ -113,7 +115,7 @@ class Database(ABC):
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[Connection]:
-        with self.explained(), self.engine.connect() as conn, self._start(conn, writing=writing):
+        with self._connection() as conn, self._start(conn, writing=writing):
             try:
                 yield conn
             except BaseException:
@@ -121,6 +123,11 @@ class Database(ABC):
                     conn.rollback()
                 raise
             conn.commit()
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        with forking.postponed(), self.explained(), self.engine.connect() as conn:
+            yield conn
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -1,11 +1,13 @@
 """A store in a PostgreSQL database, in a schema of its own."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from sqlalchemy import BigInteger, Connection, bindparam, create_engine, event, func, inspect, select
 from sqlalchemy.exc import DBAPIError, DisconnectionError
@@ -13,7 +15,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 
 from quoth.errors import InputError, StoreError, StoreUnavailableError
 from quoth.records.times import now_micros
-from quoth.storage import versions
+from quoth.storage import forking, versions
 from quoth.storage.database import ENGINE_OPTIONS, Database
 from quoth.storage.prepared import begin_directly
 
@@ -32,23 +34,40 @@ class PostgresDatabase(Database):
     def __init__(self, url: str) -> None:
         if not all(map(find_spec, ("psycopg", "pgvector", "procrastinate"))):
             raise StoreError("PostgreSQL needs the postgres extra: install Quoth with [postgres]")
-        import psycopg
-
+        self._connections: WeakSet[Any] = WeakSet()
         self.conninfo = _conninfo(url.replace("postgresql+psycopg://", "postgresql://", 1))
         self.engine = create_engine(
             "postgresql+psycopg://",
-            creator=partial(psycopg.connect, self.conninfo, autocommit=True),
+            creator=self._connect,
             pool_size=16,
             max_overflow=-1,
             pool_use_lifo=True,
             **ENGINE_OPTIONS,
         )
         event.listen(self.engine, "checkout", _check_alive)
+        forking.watch(self)
         try:
             self._prepare()
         except StoreError:
             self.close()
             raise
+
+    def _connect(self) -> Any:
+        import psycopg
+
+        with forking.postponed():
+            connection = psycopg.connect(self.conninfo, autocommit=True)
+            self._connections.add(connection)
+        return connection
+
+    def after_fork(self) -> None:
+        """The sockets are the parent's. The child must neither speak on them nor keep their lane locks alive."""
+        with Path(os.devnull).open("r+b") as nowhere:
+            for connection in self._connections:
+                if not connection.closed:
+                    os.dup2(nowhere.fileno(), connection.fileno(), inheritable=False)
+                    connection.close()
+        self.engine.dispose(close=False)
 
     def _prepare(self) -> None:
         with self.read() as conn:

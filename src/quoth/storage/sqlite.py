@@ -7,17 +7,21 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from weakref import WeakSet
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Connection, NullPool, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from quoth.errors import InputError, StoreError, StoreUnavailableError
-from quoth.storage import versions
+from quoth.storage import forking, versions
 from quoth.storage.database import ENGINE_OPTIONS, Database, R, SpaceKey, Transaction
 from quoth.storage.prepared import begin_directly
 from quoth.storage.sharing import SharedCommits
+from quoth.storage.sqlite_files import BUSY_SECONDS, FileConnection, is_read_only, open_file
 
-BUSY_SECONDS = 60
+# Connections that a fork could not wait for. While one is open, SQLite takes the parent's file locks for this process's
+# own, and writes would be lost. Closing one could undo the parent's transaction, so they are kept.
+_inherited: dict[Path, list[FileConnection]] = {}
 
 
 class SqliteDatabase(Database):
@@ -26,18 +30,35 @@ class SqliteDatabase(Database):
         if "://" in target or target in ("", ":memory:"):
             raise InputError("the store must be a file's path, a postgresql:// URL or an http(s):// URL")
         self.path = Path(target).expanduser().resolve()
-        # Threads queue here, since SQLite's own waiting is a sleep and a retry.
-        self._writer = threading.RLock()
-        self._shared = SharedCommits(self.begin)
         self._create_file()
-        self.engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1, **ENGINE_OPTIONS
+        self.read_only = is_read_only(self.path)
+        self._connections: WeakSet[FileConnection] = WeakSet()
+        self._make_locks()
+        # A reader that holds no lock on the file is not told of changes, so it connects afresh for each read.
+        pool = (
+            {"poolclass": NullPool} if self.read_only else {"poolclass": QueuePool, "pool_size": 8, "max_overflow": -1}
         )
+        self.engine = create_engine("sqlite://", creator=self._connect, **pool, **ENGINE_OPTIONS)
+        forking.watch(self)
         try:
             self._prepare()
         except StoreError:
             self.close()
             raise
+
+    def _make_locks(self) -> None:
+        # Threads queue here, since SQLite's own waiting is a sleep and a retry.
+        self._writer = threading.RLock()
+        self._shared = SharedCommits(self.begin)
+
+    def before_fork(self) -> None:
+        self.engine.pool.dispose()  # each process then opens connections, and takes locks, of its own
+
+    def after_fork(self) -> None:
+        if still_open := [connection for connection in self._connections if connection.is_open]:
+            _inherited.setdefault(self.path, []).extend(still_open)
+        self.engine.dispose(close=False)
+        self._make_locks()
 
     def _create_file(self) -> None:
         try:
@@ -49,13 +70,10 @@ class SqliteDatabase(Database):
             raise StoreError(f"cannot create the store {self.path}: {error.strerror}") from None
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        try:
-            connection.create_function("casefold", 1, str.casefold, deterministic=True)
-            connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-16000")
-        except sqlite3.Error:
-            connection.close()
-            raise
+        if self.path in _inherited:
+            raise StoreError(f"this process was forked during a long use of {self.path}, such as an export; fork later")
+        connection = open_file(self.path, read_only=self.read_only)
+        self._connections.add(connection)
         return connection
 
     def _prepare(self) -> None:
@@ -65,16 +83,21 @@ class SqliteDatabase(Database):
                 raise StoreError(f"{self.path} is another program's database, not a Quoth store")
             if tables and versions.is_current(conn):
                 return
+        self._require_writable()
         self._use_wal()
         with self.begin() as conn:
             versions.bring_up_to_date(conn)
+
+    def _require_writable(self) -> None:
+        if self.read_only:
+            raise StoreError(f"cannot write to the store {self.path}: it or its folder is read-only")
 
     def _use_wal(self) -> None:
         # This one pragma ignores the busy timeout when several processes create a store at once.
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
             try:
-                with self.explained(), self.engine.connect() as conn:
+                with self._connection() as conn:
                     conn.exec_driver_sql("PRAGMA journal_mode=WAL")
                 return
             except StoreUnavailableError:
@@ -88,6 +111,7 @@ class SqliteDatabase(Database):
             begin_directly(conn, "BEGIN")
             yield
             return
+        self._require_writable()
         with self._writer:
             begin_directly(conn, "BEGIN IMMEDIATE")
             yield
@@ -108,6 +132,7 @@ class SqliteDatabase(Database):
     def lane_lock(self, space_id: int, lane: int, *, wait: bool) -> Iterator[bool]:
         from filelock import FileLock, Timeout
 
+        self._require_writable()
         path = Path(f"{self.path}-lane-{space_id}-{lane}")
         lock = FileLock(path, mode=0o600)
         try:
@@ -127,7 +152,8 @@ class SqliteDatabase(Database):
 
     def scrub(self) -> None:
         # secure_delete misses the copies that a page split leaves in a page's unused middle, so the file is rebuilt.
-        with self._writer, self.explained(), self.engine.connect() as conn:
+        self._require_writable()
+        with self._connection() as conn, self._writer:
             conn.exec_driver_sql("VACUUM")
             if conn.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                 raise StoreUnavailableError(
