@@ -5,6 +5,7 @@ Nothing here depends on the order in which statements arrived, or on one that th
 
 import math
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from quoth.gate import VISIBILITIES, Gate
 from quoth.records import Evidence, Memory, Status, level_of
@@ -22,10 +23,14 @@ CAN_GO_IDLE = ("task", "open_question")
 
 @dataclass(slots=True)
 class Standing:
-    """Where a memory stands. `head` words it: the first statement since it was last retired."""
+    """Where a memory stands. `head` words it: the first statement since it was last retired.
+
+    `lead` is the last statement that can keep it standing, and `last` is the last that counts as a vote.
+    """
 
     heard: list[Statement]
     head: Statement
+    lead: Statement
     last: Statement
     votes: int
     confidence: float  # before decay
@@ -69,7 +74,9 @@ def standing(dossier: Dossier, gate: Gate, as_of: int | None = None) -> Standing
         status = ending.status
     elif _has_faded(dossier, leads[-1], fades_at, as_of):
         status = "archived"
-    return Standing(heard, head, votes[-1], len(votes), confidence, int(confirmed_at), fades_at, ending, status)
+    return Standing(
+        heard, head, leads[-1], votes[-1], len(votes), confidence, int(confirmed_at), fades_at, ending, status
+    )
 
 
 def _confidence(votes: list[Statement]) -> float:
@@ -144,6 +151,12 @@ def project(dossier: Dossier, gate: Gate, space: str, as_of: int | None = None) 
         superseded_by=ending.successor_id if ending else None,
         evidence=_evidence(stands),
     )
+
+
+def has_expired(memory: Memory, now: datetime) -> bool:
+    """It was to hold only until a date that has passed, whether or not upkeep has archived it yet."""
+    was_ended = memory.status in ("superseded", "completed")
+    return not was_ended and memory.valid_until is not None and memory.valid_until <= now
 
 
 def _evidence(stands: Standing) -> list[Evidence]:

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from quoth.errors import EncoderError, ForgottenError, InputError, NotFoundError
+from quoth.errors import EncoderError, ForgottenError, InputError
 from quoth.extract.local import describe
 from quoth.gate import PRIVATE, Gate
 from quoth.intake import log
 from quoth.intake.shapes import Draft
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of
-from quoth.reconcile import secrecy
+from quoth.reconcile import correcting, secrecy
 from quoth.reconcile.directory import Directory
 from quoth.reconcile.placing import Placer
 from quoth.reconcile.verdicts import Verdicts, write_judged
@@ -19,11 +19,11 @@ from quoth.records.extraction import Claim, Turn, Verified, Window
 from quoth.records.judging import Judge
 from quoth.records.stored import Passage, Statement, StoredMessage
 from quoth.records.times import moment_at, now_micros
-from quoth.storage import dossiers, entities, jobs, messages, sessions
+from quoth.storage import dossiers, entities, forking, jobs, messages, sessions
 from quoth.storage.database import Database, Transaction
 from quoth.storage.entities import WordRow
 from quoth.text.privacy import read_privacy
-from quoth.timeline import standing
+from quoth.timeline import Standing
 from quoth.verify import times, verify
 from quoth.verify.quotes import Source
 
@@ -50,6 +50,7 @@ class _Described:
     packed: Sequence[Packed | None]  # the content, then each quote
 
 
+@forking.postponed()
 def remember(db: Database, encoder: StoreEncoder, judge: Judge, space: tuple[str, str], note: Note) -> str:
     """Returns an id of the memory. The same id and content again change nothing."""
     described = _describe(encoder, note.draft, [draft.content for _, draft in note.cited])
@@ -72,44 +73,31 @@ def remember(db: Database, encoder: StoreEncoder, judge: Judge, space: tuple[str
     return write_judged(db, space, keep)
 
 
+@forking.postponed()
 def correct(
     db: Database, encoder: StoreEncoder, judge: Judge, space_id: int, memory_id: str, draft: Draft, gate: Gate
 ) -> str:
-    """The correction is heard by those who could hear the old memory, and is dated after all that was said of it."""
+    """The correction is heard by those who could hear the old memory, and takes its place in time."""
+    with db.read() as conn:
+        at = correcting.date_for(correcting.to_correct(conn, space_id, memory_id, gate))
+    draft = replace(draft, at=at, metadata={"corrected_at": moment_at(now_micros()).isoformat()})
     described = _describe(encoder, draft)
     verdicts = Verdicts(judge)
 
     def keep(tx: Transaction) -> str:
-        dossier = dossiers.resolve(tx.conn, space_id, memory_id)
-        if dossier and dossier.summary is not None:
-            raise InputError("that memory is a summary: correct the part that is wrong, which its history lists")
-        if dossier is None or (old := standing(dossier, gate)) is None:
-            raise NotFoundError("there is no memory with that id")
-        at = moment_at(max(now_micros(), old.heard[-1].order.said_at + 1))
+        old = correcting.to_correct(tx.conn, space_id, memory_id, gate)
         circles = {said.circle for said in old.heard}
         heard_by = sorted({member for no in circles for member in sessions.members_of(tx.conn, space_id, [no])})
         inherited = max(said.visibility for said in old.heard)
-        dated = replace(draft, at=at, visibility=PRIVATE if read_privacy(draft.content).spans else inherited)
-        was, now = old.head.claim, described.claim
-        kept: dict[str, Any] = {
-            "category": was.category,
-            "labels": was.labels,
-            "durability": was.durability,
-            "key": was.key,
-        }
-        claim = replace(now, **kept, subject=was.subject if _is_about(now, was, draft) else now.subject)
-        if was.item:
-            claim = replace(claim, item=replace(was.item, text=claim.content, deadline=None))
+        visibility = PRIVATE if read_privacy(draft.content).spans else inherited
+        dated = replace(draft, at=correcting.date_for(old), visibility=visibility)
+        claim = correcting.corrected_claim(old, described.claim, draft.speaker)
         statement_id = new_id()
         note = Note(dated, delivery=log.Delivery(participants=heard_by))
-        _keep(tx, note, replace(described, claim=claim), verdicts, statement_id, old.head)
+        _keep(tx, note, replace(described, claim=claim), verdicts, statement_id, old)
         return statement_id
 
     return write_judged(db, space_id, keep)
-
-
-def _is_about(now: Claim, was: Claim, draft: Draft) -> bool:
-    return now.subject == draft.speaker or now.subject == was.subject
 
 
 def _describe(encoder: StoreEncoder, draft: Draft, quotes: Sequence[str] = ()) -> _Described:
@@ -148,7 +136,7 @@ def _keep(
     described: _Described,
     verdicts: Verdicts,
     statement_id: str,
-    corrected: Statement | None,
+    corrected: Standing | None,
 ) -> None:
     if note.cited:
         quotes = zip(note.cited, described.packed[1:], strict=True)
@@ -159,6 +147,8 @@ def _keep(
     if note.cited and claim.subject == note.draft.speaker:
         claim = replace(claim, subject=message.speaker)
     subject_no = _record_names(tx, passages[0], claim.subject, Verified() if note.cited else described.names)
+    if corrected and claim.subject == corrected.head.claim.subject:
+        subject_no = corrected.head.subject_no
     heard = [cited.message.visibility_at(cited.start, cited.end) for cited in passages]
     statement = Statement(
         id=statement_id,
@@ -166,23 +156,20 @@ def _keep(
         claim=claim,
         passage=passages[0],
         support=passages[1:],
-        subject_no=corrected.subject_no if corrected and claim.subject == corrected.claim.subject else subject_no,
+        subject_no=subject_no,
         visibility=max(*heard, note.draft.visibility or 0),
         circle=sessions.common_circle(tx, {cited.message.circle for cited in passages}),
         origin="note",
         locked=True,
     )
     bench = Workbench(tx)
-    (placed,) = Placer(bench, verdicts, orders={statement_id: corrected.memory_id} if corrected else None).place(
-        [statement]
-    )
+    corrects = {statement_id: corrected.lead} if corrected else None
+    (placed,) = Placer(bench, verdicts, corrects=corrects).place([statement])
     for cited in passages if note.draft.visibility == PRIVATE else ():
         secrecy.seal(bench, cited.message, [(cited.start, cited.end)])
-    pinned = note.pinned
-    for old in bench.load([corrected.memory_id] if corrected else []):
-        bench.rewrite([replace(said, locked=True) for said in old.statements])
-        pinned, bench.edit(old.id).pinned = old.pinned, False
-    bench.edit(placed.memory_id).pinned |= pinned
+    if corrected:
+        correcting.take_place(bench, corrected.lead, placed)
+    bench.edit(placed.memory_id).pinned |= note.pinned
     bench.flush()
 
 

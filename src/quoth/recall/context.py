@@ -105,11 +105,13 @@ def _wordings(finding: Finding, matches: list[Match], shown: set[tuple[str, str]
     turn, quoted = finding.turn, [match.piece for match in matches if match.piece.memory_id is None]
     for memory_id, (first, *more) in groupby(matches, lambda match: match.piece.memory_id):
         spans = [match.piece.span for match in (first, *more)]
+        expired = any(finding.reader.has_expired(turn, span, memory_id) for span in spans)
         if memory_id is None:
-            yield MARKS["superseded"] * any(map(turn.replaced_in, spans)) + _quotation(turn.message.content, spans)
+            outdated = expired or any(map(turn.replaced_in, spans))
+            yield MARKS["superseded"] * outdated + _quotation(turn.message.content, spans)
         elif (memory := finding.reader.shown(memory_id)) and (memory.space, memory.id) not in shown:
             shown.add((memory.space, memory.id))
-            yield MARKS.get(memory.status, "") + memory.content
+            yield MARKS.get(memory.status, MARKS["superseded"] * expired) + memory.content
             # A memory is worded by its first statement, which may lack the detail that this one was found by.
             if first.terms.difference(terms(memory.content)) and not any(one.overlaps(spans[0]) for one in quoted):
                 yield _quotation(turn.message.content, spans[:1])

@@ -14,6 +14,7 @@ Record = TypeVar("Record", Memory, Evidence)
 
 def hit_of(finding: Finding) -> Hit:
     message, memory, span = finding.turn.message, finding.memory, finding.best.piece.span
+    expired = finding.reader.has_expired(finding.turn, span, finding.best.piece.memory_id)
     if memory:
         # The caller gets lists of its own, since the memory is kept for the next call.
         evidence = [_copied(cited, metadata=dict(cited.metadata)) for cited in memory.evidence]
@@ -30,7 +31,7 @@ def hit_of(finding: Finding) -> Hit:
         evidence=evidence,
         memory=memory,
         space=finding.reader.space,
-        outdated=bool(finding.replaced if memory else finding.turn.replaced_in(span)),
+        outdated=expired or bool(finding.replaced if memory else finding.turn.replaced_in(span)),
     )
 
 

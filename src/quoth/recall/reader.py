@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import Connection
 
 from quoth.recall.floor import COMPANION
-from quoth.recall.hearing import HeardTurn, Hearing
+from quoth.recall.hearing import HeardTurn, Hearing, Span
 from quoth.recall.index import NONE
 from quoth.recall.matching import Match, Matcher, best_match
 from quoth.recall.ranking import Ranking
 from quoth.records import Memory
+from quoth.timeline import has_expired
 
 SPARE = 6  # findings beyond those asked for, since standing can change the order
 READ_AHEAD = 3  # batches
@@ -36,8 +38,8 @@ class Finding:
 
 
 class Reader:
-    def __init__(self, conn: Connection, hearing: Hearing, ranking: Ranking) -> None:
-        self.space = hearing.space
+    def __init__(self, conn: Connection, hearing: Hearing, ranking: Ranking, now: datetime) -> None:
+        self.space, self._now = hearing.space, now
         self._conn, self._hearing, self._ranking, self._field = conn, hearing, ranking, ranking.field
         self._matcher = Matcher(ranking.term_weights, ranking.question.attributes)
 
@@ -60,6 +62,12 @@ class Reader:
 
     def shown(self, memory_id: str) -> Memory | None:
         return self._hearing.shown(self._conn, memory_id)
+
+    def has_expired(self, turn: HeardTurn, span: Span, memory_id: str | None = None) -> bool:
+        """Whether this memory, or else one that these words stated, was to hold only until a date that has passed."""
+        ids = [memory_id] if memory_id else [str(said.memory_id) for said in turn.statements if said.overlaps(span)]
+        stated = (self._hearing.memory(self._conn, each) for each in ids)
+        return any(memory and has_expired(memory, self._now) for memory in stated)
 
     def _stocked(self, batch: int) -> Iterator[tuple[int, float]]:
         """The slots with their scores. One that is not yet heard is fetched with those likely to be next."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
@@ -19,6 +20,7 @@ from quoth.recall.reader import Finding, Reader
 from quoth.recall.request import Query, Scope
 from quoth.records import Hit, Memory
 from quoth.records.extraction import Vector
+from quoth.timeline import has_expired
 
 Section = Callable[[str, "Vector | None"], str]
 
@@ -64,7 +66,7 @@ class Recaller:
         found = [
             finding
             for hearing, ranking in self.rankings(conn, scopes, query, vectors)
-            for finding in Reader(conn, hearing, ranking).findings(query.k)
+            for finding in Reader(conn, hearing, ranking, _present(query)).findings(query.k)
         ]
         return sorted(found, key=lambda finding: -finding.score)[: query.k]
 
@@ -73,7 +75,12 @@ class Recaller:
         for dossier in hearing.shelf.pinned(conn):
             memory = hearing.memory(conn, dossier.id)
             in_view = (len(ranker.view.positions_stating(part.id)) for part in dossier.parts or [dossier])
-            if memory and memory.status in ("active", "consolidated") and any(in_view):
+            if (
+                memory
+                and memory.status in ("active", "consolidated")
+                and any(in_view)
+                and not has_expired(memory, _present(query))
+            ):
                 yield memory
 
     def _calibration(self) -> float:
@@ -95,6 +102,10 @@ class _Vectors(dict[str, "Vector | None"]):
         except EncoderError:
             self[text] = None
         return self[text]
+
+
+def _present(query: Query) -> datetime:
+    return query.as_of or query.now or datetime.now(UTC)
 
 
 def _distinct(scopes: Sequence[Scope]) -> list[Scope]:

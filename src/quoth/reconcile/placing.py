@@ -32,7 +32,10 @@ class _Finding(NamedTuple):
 
 
 class Placer:
-    """By statement id, `hints` names the memory that a model says it replaces, and `orders` the one a person does."""
+    """By statement id, `hints` names the memory that a model says it replaces.
+
+    For a correction, `corrects` gives the last statement of the memory that it corrects.
+    """
 
     def __init__(
         self,
@@ -41,10 +44,10 @@ class Placer:
         *,
         speaker_nos: dict[str, int] | None = None,
         hints: Mapping[str, str] | None = None,
-        orders: Mapping[str, str] | None = None,
+        corrects: Mapping[str, Statement] | None = None,
     ) -> None:
         self.bench, self.verdicts, self.speaker_nos = bench, verdicts, speaker_nos or {}
-        self.hints, self.orders = hints or {}, orders or {}
+        self.hints, self.corrects = hints or {}, corrects or {}
         self.tally = Tally()
 
     def place(self, statements: Iterable[Statement]) -> list[Statement]:
@@ -70,7 +73,7 @@ class Placer:
         """Returns them in the order in which they were said."""
         pending = sorted(statements, key=lambda said: said.order)
         self._lookup = Lookup(self.bench.tx, pending, self.speaker_nos)
-        self.bench.load({memory_id for said in pending for memory_id in self._lookup.shortlist(said)})
+        self.bench.skim({memory_id for said in pending for memory_id in self._lookup.shortlist(said)})
         return pending
 
     def _finish(self) -> None:
@@ -78,12 +81,12 @@ class Placer:
         self._lookup.save()
 
     def _place(self, statement: Statement) -> Statement | None:
-        ordered = self.orders.get(statement.id)
-        findings = self._findings(statement, leaving_out=ordered)
+        corrected = self.corrects.get(statement.id)
+        findings = self._findings(statement, leaving_out=corrected.memory_id if corrected else None)
         home = self._home(statement, findings)
         if home and not statement.vote:
             return None  # an assistant has said back what it recalled
-        if home and any(said.passage.message.no == statement.passage.message.no for said in home.statements):
+        if home and self._says_already(statement.passage.message.no, home):
             if statement.origin != "note":
                 return None
             statement = replace(statement, vote=False)
@@ -92,16 +95,20 @@ class Placer:
         self.tally.added += home is None
         self.tally.reinforced += home is not None and statement.vote
         self._settle(statement, findings)
-        for corrected in self.bench.load([ordered] if ordered else []):
-            self.bench.retire(corrected.id, statement, "superseded")
+        if corrected and self.bench.load([corrected.memory_id]):
+            self.bench.retire(corrected.memory_id, statement, "superseded")
         return statement
+
+    def _says_already(self, message_no: int, memory: Dossier) -> bool:
+        cited = self.bench.citing([message_no])
+        return any(said.memory_id == memory.id and said.passage.message.no == message_no for said in cited)
 
     def _findings(self, statement: Statement, leaving_out: str | None) -> list[_Finding]:
         hinted = self.hints.get(statement.id)
         ids = (self._lookup.shortlist(statement) | ({hinted} if hinted else set())) - {leaving_out or ""}
         rivals = [
             (closeness(statement.claim, said.claim) + (memory.id == hinted), memory, said)
-            for memory in self.bench.load(ids)
+            for memory in self.bench.skim(ids)
             for said in _spokesmen(memory, statement)
         ]
         rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
@@ -110,6 +117,8 @@ class Placer:
             if close >= LEAST_CLOSENESS:
                 earlier, later = (said, statement) if said.order < statement.order else (statement, said)
                 verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
+                if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
+                    verdict = "both"
                 findings.append(_Finding(memory, said, verdict))
         return findings
 
@@ -117,8 +126,9 @@ class Placer:
         """The memory that it repeats. If it repeats several, they were one all along."""
         same = [each for each in findings if each.verdict == "same" and each.said.subject_no == statement.subject_no]
         twins = list({each.memory.id: each.memory for each in same}.values())
-        if not twins:
-            return None
+        if len(twins) < 2:
+            return twins[0] if twins else None
+        twins = self.bench.load([twin.id for twin in twins])
         said = {s.id for twin in twins for s in twin.statements}
         if any(ending.statement_id in said for twin in twins for ending in twin.retirements):
             return max(twins, key=lambda twin: max(s.order for s in twin.statements))  # a correction keeps them apart
@@ -134,19 +144,32 @@ class Placer:
         self._lookup.merge(home_id, other_id)
 
     def _settle(self, statement: Statement, findings: Sequence[_Finding]) -> None:
+        corrected = self.corrects.get(statement.id)
         for rival, said, verdict in findings:
             if rival.id == statement.memory_id or not rival.statements:
                 continue
             if said.order > statement.order:
                 if status := status_after(verdict, statement.claim):
-                    for later in rival.statements:
+                    for later in self.bench.load([rival.id])[0].statements:
                         if later.order > statement.order and (later.vote or not statement.vote):
                             self.bench.retire(statement.memory_id, later, status)
+            elif corrected and said.order > corrected.order:
+                continue  # it bears the same time as the corrected memory, but came after it
             elif (status := status_after(verdict, said.claim)) and (statement.vote or not said.vote):
                 was_active = owners_standing(rival).status == "active"
                 self.bench.retire(rival.id, statement, status)
                 self.tally.superseded += was_active and owners_standing(rival).status != "active"
         self._lookup.file(statement)
+
+
+def _adds_words(note: Statement, said: Statement) -> bool:
+    """A note is kept as it is given. One other word may be a new value, however alike the judge finds the two."""
+    remaining = iter(_words(said))
+    return not all(word in remaining for word in _words(note))
+
+
+def _words(said: Statement) -> list[str]:
+    return [word.rstrip(".,;:!?") for word in said.claim.content.casefold().split()]
 
 
 def _spokesmen(memory: Dossier, statement: Statement) -> Iterator[Statement]:

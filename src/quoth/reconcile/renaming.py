@@ -70,10 +70,10 @@ def _reworded(said: Statement, entity_no: int, old: re.Pattern[str], name: str) 
     if subject == claim.subject and not old.search(claim.content):
         return None
     item = item and replace(item, text=renamed(item.text), topic=renamed(item.topic))
-    return replace(
-        said,
-        claim=replace(claim, subject=subject, content=renamed(claim.content), value=renamed(claim.value), item=item),
-    )
+    reworded = replace(claim, subject=subject, content=renamed(claim.content), value=renamed(claim.value), item=item)
+    # Words that hold the old name would not be read this way again, so extraction must leave the statement alone.
+    was_spoken = any(old.search(cited.message.content) for cited in said.passages)
+    return replace(said, claim=reworded, locked=said.locked or was_spoken)
 
 
 def merge_entities(tx: Transaction, source: EntityRow, target: EntityRow, verdicts: Verdicts) -> None:

@@ -1,6 +1,7 @@
 """The memories that one transaction is working on. They change in memory, and `flush` writes the difference."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from quoth.reconcile import summaries
 from quoth.reconcile.heads import head_row
 from quoth.records import Status
 from quoth.records.stored import Dossier, Retirement, Statement
-from quoth.storage import dossiers, memories, messages
+from quoth.storage import dossiers, memories, messages, outlines
 from quoth.storage.database import Transaction
 
 
@@ -28,20 +29,59 @@ class Workbench:
         self.tx = tx
         self._open: dict[str, Dossier] = {}
         self._edited: dict[str, _Stored] = {}
+        self._outlined: set[str] = set()  # the open ones of which only a part has been read
+        self._added: set[str] = set()
 
     def load(self, ids: Collection[str]) -> list[Dossier]:
-        """Those of the memories that still have a statement, in the order of their ids."""
-        if missing := [memory_id for memory_id in ids if memory_id not in self._open]:
-            self._open |= dossiers.load(self.tx.conn, self.tx.space.id, missing)
+        """Those of the memories that still have a statement, whole, in the order of their ids."""
+        missing = [memory_id for memory_id in ids if memory_id not in self._open or memory_id in self._outlined]
+        for whole in dossiers.load(self.tx.conn, self.tx.space.id, missing).values():
+            if whole.id in self._outlined:
+                self._fill_in(whole.id, whole.statements, whole.retirements)
+                self._outlined.remove(whole.id)
+            self._open.setdefault(whole.id, whole)
+        return self._with_statements(ids)
+
+    def skim(self, ids: Collection[str]) -> list[Dossier]:
+        """Like `load`, but a memory that has been said very often may come as an outline: see `storage.outlines`."""
+        conn, space_id = self.tx.conn, self.tx.space.id
+        missing = set(ids) - self._open.keys()
+        long = outlines.long_among(conn, space_id, missing)
+        self._open |= outlines.load(conn, space_id, long)
+        self._outlined |= long
+        self.load(missing - long)
+        return self._with_statements(ids)
+
+    def _with_statements(self, ids: Collection[str]) -> list[Dossier]:
         found = (self._open.get(memory_id) for memory_id in sorted(ids))
         return [dossier for dossier in found if dossier and dossier.statements]
 
+    def _fill_in(self, memory_id: str, statements: Iterable[Statement], retirements: Iterable[Retirement]) -> None:
+        """Add stored rows to an outline. Those that it already has may have been changed, and are kept."""
+        dossier = self._open[memory_id]
+        said = {statement.id for statement in dossier.statements}
+        ended = {ending.statement_id for ending in dossier.retirements}
+        more_said = [statement for statement in statements if statement.id not in said]
+        more_ended = [ending for ending in retirements if ending.statement_id not in ended]
+        dossier.statements = [*dossier.statements, *more_said]
+        dossier.retirements = [*dossier.retirements, *more_ended]
+        if was := self._edited.get(memory_id):
+            self._edited[memory_id] = _Stored(was.statements.union(more_said), was.retirements.union(more_ended))
+
     def citing(self, message_nos: Collection[int]) -> list[Statement]:
         """The statements that quote any of these messages."""
-        stored = dossiers.ids_citing(self.tx.conn, self.tx.space.id, message_nos)
+        stored = dossiers.citing(self.tx.conn, self.tx.space.id, message_nos)
+        found = self.skim({*stored.values(), *self._edited})
+        unread = {statement_id for statement_id, memory_id in stored.items() if memory_id in self._outlined}
+        unread.difference_update(statement.id for dossier in found for statement in dossier.statements)
+        by_memory = defaultdict(list)
+        for statement in dossiers.statements_with_ids(self.tx.conn, self.tx.space.id, unread):
+            by_memory[statement.memory_id].append(statement)
+        for memory_id, statements in by_memory.items():
+            self._fill_in(memory_id, statements, ())
         return [
             statement
-            for dossier in self.load(stored | self._edited.keys())
+            for dossier in found
             for statement in dossier.statements
             if any(cited.message.no in message_nos for cited in statement.passages)
         ]
@@ -56,8 +96,11 @@ class Workbench:
 
     def add(self, statement: Statement) -> None:
         self.edit(statement.memory_id).statements.append(statement)
+        self._added.add(statement.id)
 
     def retire(self, memory_id: str, by: Statement, status: Status) -> None:
+        if by.id not in self._added:
+            self.load([memory_id])  # it may be retired by this statement already
         dossier = self.edit(memory_id)
         if all(ending.statement_id != by.id for ending in dossier.retirements):
             dossier.retirements.append(Retirement(by.id, by.memory_id, status, by.order, by.visibility, by.circle))
@@ -65,8 +108,8 @@ class Workbench:
     def remove(self, statements: Collection[Statement], *, revive: bool) -> None:
         """With `revive`, what they retired stands again; forgetting leaves it retired."""
         gone = {statement.id for statement in statements}
-        for memory_id in {statement.memory_id for statement in statements}:
-            dossier = self.edit(memory_id)
+        for whole in self.load({statement.memory_id for statement in statements}):
+            dossier = self.edit(whole.id)
             dossier.statements = [statement for statement in dossier.statements if statement.id not in gone]
         for dossier in self._retired_by(gone):
             if revive:
@@ -80,13 +123,12 @@ class Workbench:
             dossier.statements = [changed.get(statement.id, statement) for statement in dossier.statements]
         for dossier in self._retired_by(changed.keys()):
             dossier.retirements = [
-                replace(ending, order=by.order, visibility=by.visibility, circle=by.circle)
-                if (by := changed.get(ending.statement_id))
-                else ending
+                _following(ending, by) if (by := changed.get(ending.statement_id)) else ending
                 for ending in dossier.retirements
             ]
 
     def merge(self, home_id: str, other_id: str) -> None:
+        self.load([home_id, other_id])
         home, other = self.edit(home_id), self.edit(other_id)
         home.statements += [replace(statement, memory_id=home_id) for statement in other.statements]
         known = {ending.statement_id for ending in home.retirements}
@@ -98,8 +140,9 @@ class Workbench:
     def _retired_by(self, statement_ids: Collection[str]) -> list[Dossier]:
         if not statement_ids:
             return []
-        ids = dossiers.ids_retired_by(self.tx.conn, self.tx.space.id, statement_ids) | self._edited.keys()
-        found = (d for d in self.load(ids) if any(ending.statement_id in statement_ids for ending in d.retirements))
+        stored = self.load(dossiers.ids_retired_by(self.tx.conn, self.tx.space.id, statement_ids))
+        candidates = self._with_statements({*self._edited, *(dossier.id for dossier in stored)})
+        found = (d for d in candidates if any(ending.statement_id in statement_ids for ending in d.retirements))
         return [self.edit(dossier.id) for dossier in list(found)]
 
     def flush(self) -> None:
@@ -118,8 +161,22 @@ class Workbench:
             [(now.id, ending) for now, was in alive for ending in now.retirements if ending not in was.retirements],
         )
         memories.add_heads(tx, [head_row(now, tx.next_no()) for now, was in alive if not was.exists])
-        memories.save_heads(tx, [head_row(now, tx.next_no()) for now, was in alive if was.exists])
+        memories.save_heads(tx, [head_row(self._as_saved(now), tx.next_no()) for now, was in alive if was.exists])
 
         parts = [(now.summary_id, was.statements.issubset(now.statements)) for now, was in edited if now.summary_id]
         summaries.mend(tx, {summary for summary, _ in parts}, {summary for summary, whole in parts if not whole})
-        self._open, self._edited = {}, {}
+        self._open, self._edited, self._outlined, self._added = {}, {}, set(), set()
+
+    def _as_saved(self, dossier: Dossier) -> Dossier:
+        """After a change, other statements may decide where a memory stands, so its outline is drawn again."""
+        if dossier.id not in self._outlined:
+            return dossier
+        redrawn = replace(dossier)
+        outlines.fill(self.tx.conn, self.tx.space.id, redrawn)
+        return redrawn
+
+
+def _following(ending: Retirement, by: Statement) -> Retirement:
+    """An ending that was moved up to follow a correction stays there."""
+    order = ending.order if ending.order.said_at > by.order.said_at else by.order
+    return replace(ending, order=order, visibility=by.visibility, circle=by.circle)

@@ -18,21 +18,26 @@ _HEAD = select(
 ).where(in_space(memories))
 _WITH_IDS = _HEAD.where(among(memories.c.id))
 _PARTS = select(memories.c.id).where(in_space(memories), among(memories.c.summary_id))
-_STATEMENTS = select(*list(statements.c)[:-1]).where(in_space(statements), among(statements.c.memory_id))
+_ANY_STATEMENT = select(*list(statements.c)[:-1]).where(in_space(statements))
+_STATEMENTS = _ANY_STATEMENT.where(among(statements.c.memory_id))
+_STATEMENTS_WITH_IDS = _ANY_STATEMENT.where(among(statements.c.id))
 _CITATIONS = select(citations).where(in_space(citations), among(citations.c.statement_id))
-_RETIREMENTS = (
+RETIREMENTS = (
     select(retirements, statements.c.memory_id.label("successor_id"))
     .outerjoin_from(
         retirements,
         statements,
         (statements.c.space_id == retirements.c.space_id) & (statements.c.id == retirements.c.statement_id),
     )
-    .where(in_space(retirements), among(retirements.c.memory_id))
+    .where(in_space(retirements))
 )
+_RETIREMENTS = RETIREMENTS.where(among(retirements.c.memory_id))
 _PINNED = select(memories.c.id).where(in_space(memories), memories.c.pinned == bindparam("pinned"))
-_FOUNDED_ON = select(statements.c.memory_id).where(in_space(statements), among(statements.c.message_no))
+_FOUNDED_ON = select(statements.c.id, statements.c.memory_id).where(
+    in_space(statements), among(statements.c.message_no)
+)
 _LEANING_ON = (
-    select(statements.c.memory_id)
+    select(statements.c.id, statements.c.memory_id)
     .join_from(
         citations,
         statements,
@@ -45,12 +50,11 @@ _RETIRED_BY = select(retirements.c.memory_id).where(in_space(retirements), among
 
 def load(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, Dossier]:
     """The dossiers that exist among `ids`. A summary comes with its parts."""
-    found = {row.id: Dossier(*row) for row in rows_for(conn, _WITH_IDS, space_id, ids)}
-    _add_statements(conn, space_id, found)
+    found = load_bare(conn, space_id, ids)
+    for statement in _statements(conn, space_id, rows_for(conn, _STATEMENTS, space_id, found)):
+        found[statement.memory_id].statements.append(statement)
     for row in rows_for(conn, _RETIREMENTS, space_id, found):
-        order = Order(row.said_at, row.message_no, row.start)
-        ending = Retirement(row.statement_id, row.successor_id, row.status, order, row.visibility, row.circle)
-        found[row.memory_id].retirements.append(ending)
+        found[row.memory_id].retirements.append(retirement(row))
     if summaries := [dossier.id for dossier in found.values() if dossier.summary is not None]:
         part_ids = [row.id for row in rows_for(conn, _PARTS, space_id, summaries)]
         parts = load(conn, space_id, [part for part in part_ids if part not in found]) | found
@@ -59,16 +63,28 @@ def load(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, Dos
     return found
 
 
-def _add_statements(conn: Connection, space_id: int, found: dict[str, Dossier]) -> None:
-    rows = rows_for(conn, _STATEMENTS, space_id, found)
+def load_bare(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, Dossier]:
+    """With no statements, retirements or parts."""
+    return {row.id: Dossier(*row) for row in rows_for(conn, _WITH_IDS, space_id, ids)}
+
+
+def retirement(row: Any) -> Retirement:
+    """From a row of `RETIREMENTS`."""
+    order = Order(row.said_at, row.message_no, row.start)
+    return Retirement(row.statement_id, row.successor_id, row.status, order, row.visibility, row.circle)
+
+
+def statements_with_ids(conn: Connection, space_id: int, ids: Collection[str]) -> list[Statement]:
+    return _statements(conn, space_id, rows_for(conn, _STATEMENTS_WITH_IDS, space_id, ids))
+
+
+def _statements(conn: Connection, space_id: int, rows: list[Any]) -> list[Statement]:
     support = rows_for(conn, _CITATIONS, space_id, [row.id for row in rows])
     sources = messages.load(conn, space_id, {row.message_no for row in (*rows, *support)})
-    by_id = {}
-    for row in rows:
-        by_id[row.id] = statement = _statement(row, sources[row.message_no])
-        found[statement.memory_id].statements.append(statement)
+    by_id = {row.id: _statement(row, sources[row.message_no]) for row in rows}
     for row in sorted(support, key=lambda row: row.position):
         by_id[row.statement_id].support.append(Passage(sources[row.message_no], row.start, row.end))
+    return list(by_id.values())
 
 
 def _statement(row: Any, message: StoredMessage) -> Statement:
@@ -113,9 +129,13 @@ def pinned_ids(conn: Connection, space_id: int) -> list[str]:
 
 def ids_citing(conn: Connection, space_id: int, message_nos: Collection[int]) -> set[str]:
     """The memories that quote any of these messages."""
-    return {
-        row.memory_id for query in (_FOUNDED_ON, _LEANING_ON) for row in rows_for(conn, query, space_id, message_nos)
-    }
+    return set(citing(conn, space_id, message_nos).values())
+
+
+def citing(conn: Connection, space_id: int, message_nos: Collection[int]) -> dict[str, str]:
+    """The ids of the statements that quote any of these messages, each with its memory's."""
+    rows = (row for query in (_FOUNDED_ON, _LEANING_ON) for row in rows_for(conn, query, space_id, message_nos))
+    return {row.id: row.memory_id for row in rows}
 
 
 def ids_retired_by(conn: Connection, space_id: int, statement_ids: Collection[str]) -> set[str]:

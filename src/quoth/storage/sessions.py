@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from quoth.records import Surface
+from quoth.storage.circles import LISTED_IN_FULL, joined_by, link_row
+from quoth.storage.circles import members_of as members_of
 from quoth.storage.database import Transaction
 from quoth.storage.queries import among, first, in_space, rows_for, run, run_for, run_many
 from quoth.storage.schema.log import circle_members, circles, seen, sessions
@@ -32,9 +34,6 @@ _NUMBERED = _ALL.where(sessions.c.no == bindparam("number"))
 _INSERT = insert(sessions)
 _UPDATE = update(sessions).where(in_space(sessions), sessions.c.no == bindparam("number"))
 _CIRCLE = select(circles.c.no).where(in_space(circles), circles.c.digest == bindparam("digest"))
-_MEMBERS = select(circle_members.c.circle, circle_members.c.member).where(
-    in_space(circle_members), among(circle_members.c.circle)
-)
 _SEEN = select(seen.c.digest, seen.c.position).where(in_space(seen), among(seen.c.digest))
 _THREAD = select(seen.c.position, seen.c.turn).where(in_space(seen), seen.c.thread == bindparam("thread"))
 _THREAD_END = _THREAD.order_by(seen.c.position.desc()).limit(bindparam("limit"))
@@ -78,24 +77,21 @@ def remove(tx: Transaction, nos: Collection[int]) -> None:
     run_for(tx.conn, delete(sessions).where(in_space(sessions), among(sessions.c.no)), tx.space.id, nos)
 
 
-def circle_of(tx: Transaction, members: Collection[str]) -> int:
-    """The number that stands for exactly these people."""
+def circle_of(tx: Transaction, members: Collection[str], *, grown_from: int = 0) -> int:
+    """The number that stands for exactly these people. `grown_from` is a circle that may hold most of them."""
     distinct = sorted(set(members))
     digest = tx.space.digest("circle", distinct)
     if known := first(tx.conn, _CIRCLE, {"space": tx.space.id, "digest": digest}):
         return int(known.no)
     no = tx.next_no()
     tx.conn.execute(insert(circles), {"space_id": tx.space.id, "no": no, "digest": digest})
-    run_many(tx.conn, _JOIN, [{"space_id": tx.space.id, "member": member, "circle": no} for member in distinct])
+    rows = [{"member": member, "circle": no} for member in distinct]
+    if grown_from and len(distinct) > LISTED_IN_FULL:
+        earlier = members_of(tx.conn, tx.space.id, [grown_from])
+        if earlier and earlier < set(distinct):
+            rows = [link_row(grown_from, no), *(row for row in rows if row["member"] not in earlier)]
+    run_many(tx.conn, _JOIN, [{"space_id": tx.space.id, **row} for row in rows])
     return no
-
-
-def members_of(conn: Connection, space_id: int, nos: Collection[int]) -> set[str]:
-    """Those who are in every one of these circles."""
-    members: dict[int, set[str]] = {no: set() for no in nos}
-    for no, member in rows_for(conn, _MEMBERS, space_id, members):
-        members[no].add(member)
-    return set.intersection(*members.values())
 
 
 def common_circle(tx: Transaction, nos: set[int]) -> int:
@@ -104,11 +100,9 @@ def common_circle(tx: Transaction, nos: set[int]) -> int:
 
 def leave_circles(tx: Transaction, member: str) -> None:
     """The circles stay, for what was heard in them, but no longer stand for their old set of people."""
-    theirs = (circle_members.c.space_id == tx.space.id, circle_members.c.member == member)
-    joined = select(circle_members.c.circle).where(*theirs)
-    tx.conn.execute(
-        update(circles).where(circles.c.space_id == tx.space.id, circles.c.no.in_(joined)).values(digest=None)
-    )
+    joined = joined_by(tx.conn, tx.space.id, [member])
+    run_for(tx.conn, update(circles).where(in_space(circles), among(circles.c.no)), tx.space.id, joined, digest=None)
+    theirs = (circle_members.c.space_id == tx.space.id, circle_members.c.member == member, circle_members.c.circle > 0)
     tx.conn.execute(delete(circle_members).where(*theirs))
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -10,17 +9,15 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from quoth.gate import OWNER, Gate
-from quoth.storage.queries import among, first, in_space, rows_for, run
-from quoth.storage.schema.log import circle_members, spaces
+from quoth.storage import circles
+from quoth.storage.queries import first, run
+from quoth.storage.schema.log import spaces
 from quoth.text.clean import clean
 
 _NAMED = select(spaces).where(spaces.c.org == bindparam("org"), spaces.c.name == bindparam("name"))
 _BY_ID = select(spaces).where(spaces.c.id == bindparam("space"))
 _LOCK_NAMED, _LOCK_BY_ID = _NAMED.with_for_update(), _BY_ID.with_for_update()
 _UPDATE = update(spaces).where(spaces.c.id == bindparam("space"))
-_MEMBERSHIPS = select(circle_members.c.circle, circle_members.c.member).where(
-    in_space(circle_members), among(circle_members.c.member)
-)
 
 # The versions of the code that makes search terms and look-up handles. Raise one, and every space's are made again.
 DERIVED_BY = {"terms": 1, "handles": 2}
@@ -80,7 +77,4 @@ def save(conn: Connection, space: SpaceRow, *columns: str) -> None:
 def gate_for(conn: Connection, space: SpaceRow, audience: Collection[str] | None) -> Gate:
     if audience is None:
         return OWNER
-    present: dict[int, list[str]] = defaultdict(list)
-    for circle, member in rows_for(conn, _MEMBERSHIPS, space.id, audience):
-        present[circle].append(member)
-    return Gate.for_audience(audience, space.trusted, present)
+    return Gate.for_audience(audience, space.trusted, circles.joined_by(conn, space.id, audience))
