@@ -113,6 +113,15 @@ def test_a_renamed_owner_keeps_their_task_through_reextraction(chat, merge):
     assert chat.one("tags") == before
 
 
+def test_minutes_that_are_taken_after_a_rename_use_the_new_name(chat):
+    chat.say("Wim will print the tags by Thursday.", by="Ines", surface="meeting")
+    chat.say("Will do.", by="Wim", surface="meeting")
+    chat.space.rename_entity("Wim", "Willem")
+    chat.space.end("main")
+    chat.space.reextract()
+    assert [item.owner for item in chat.space.brief("main").action_items] == ["Willem"]
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [("run make check", "run make verify"), ("keep caching on", "keep caching off"), ("use C", "use C++")],

@@ -10,6 +10,7 @@ from quoth.reconcile.verdicts import Verdicts, status_after
 from quoth.reconcile.workbench import Workbench
 from quoth.records.judging import Verdict
 from quoth.records.stored import Dossier, Statement
+from quoth.storage import entities
 
 JUDGED = 4  # of the shortlist, how many go before the judge
 LEAST_CLOSENESS = 0.5
@@ -52,7 +53,7 @@ class Placer:
 
     def place(self, statements: Iterable[Statement]) -> list[Statement]:
         """Returns them with the ids of their memories, and without those that their message already said."""
-        placed = [self._place(statement) for statement in self._begin(statements)]
+        placed = [self._place(self._under_given_name(statement)) for statement in self._begin(statements)]
         self._finish()
         return list(filter(None, placed))
 
@@ -79,6 +80,16 @@ class Placer:
     def _finish(self) -> None:
         self.verdicts.require_all()
         self._lookup.save()
+
+    def _under_given_name(self, said: Statement) -> Statement:
+        """Minutes that are taken after a rename may give a task to the old name, which is the one that was spoken."""
+        if said.claim.item is None:
+            return said
+        tx = self.bench.tx
+        entity = entities.load(tx.conn, tx.space.id, [said.subject_no]).get(said.subject_no)
+        if entity is None or not entity.named_by_owner or entity.name == said.claim.subject:
+            return said
+        return replace(said, claim=replace(said.claim, subject=entity.name), locked=True)
 
     def _place(self, statement: Statement) -> Statement | None:
         corrected = self.corrects.get(statement.id)
