@@ -67,11 +67,10 @@ class Writer:
         space_id, appended = self.runtime.db.write_with_others((self.org, self.name), append)
         job_ids, run = [job_id for each in appended for job_id in each.job_ids], wait and not due_at
         lanes = [each.lane for each in appended if each.lane]
-        if run:
-            receipts.run_through(self.runtime.runner, space_id, lanes)
+        failure = receipts.run_through(self.runtime.runner, space_id, lanes) if run else None
         if not job_ids:  # a redelivery is told if the first delivery's work is not done
             job_ids, run = receipts.unfinished(self.runtime.db, space_id, lanes), True
-        receipt = receipts.receipt(self.runtime.db, job_ids, "already_known", look=run)
+        receipt = receipts.receipt(self.runtime.db, job_ids, "already_known", look=run, failure=failure)
         return replace(
             receipt, stored=sum(each.stored for each in appended), known=sum(each.known for each in appended)
         )
@@ -84,9 +83,8 @@ class Writer:
                 return Receipt(status="skipped", reason="session_not_found")
             log.end(tx, session)
             job_ids = [job.id for job in jobs.unfinished_in(tx.conn, space.id, session.no)]
-        if wait and job_ids:
-            receipts.run_through(self.runtime.runner, space.id, [session.no])
-        return receipts.receipt(self.runtime.db, job_ids, "no_unprocessed_turns", look=True)
+        failure = receipts.run_through(self.runtime.runner, space.id, [session.no]) if wait and job_ids else None
+        return receipts.receipt(self.runtime.db, job_ids, "no_unprocessed_turns", look=True, failure=failure)
 
     def _note(self, message: Mapping[str, Any], zone: tzinfo, what: str = "content") -> Draft:
         content = message.get("content")
@@ -211,10 +209,9 @@ class Writer:
         if dry_run:
             return Receipt(status="skipped", reason="dry_run", calls=calls)
         lanes = again.queue_extraction(db, space) if space.id else {}
-        if wait:
-            receipts.run_through(self.runtime.runner, space.id, lanes)
+        failure = receipts.run_through(self.runtime.runner, space.id, lanes) if wait else None
         job_ids = [job_id for ids in lanes.values() for job_id in ids]
-        return replace(receipts.receipt(db, job_ids, "no_unprocessed_turns", look=wait), calls=calls)
+        return replace(receipts.receipt(db, job_ids, "no_unprocessed_turns", look=wait, failure=failure), calls=calls)
 
     def set_trust(self, speaker_id: str, trusted: bool) -> None:
         with self._writing() as (tx, _):

@@ -89,7 +89,9 @@ def meet(chat):
 )
 def test_a_corrected_task_keeps_its_deadline_unless_it_names_another(chat, ending, day):
     meet(chat)
-    chat.space.correct(chat.one("tags").id, f"Wim will print the badges{ending}.")
+    first = chat.one("tags").id
+    chat.space.correct(first, "Wim will print the labels.")
+    chat.space.correct(first, f"Wim will print the badges{ending}.")
     (item,) = chat.space.brief("main").action_items
     assert "badges" in item.task and item.deadline == date(2025, 5, day)
 

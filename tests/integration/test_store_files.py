@@ -105,10 +105,10 @@ with quoth.open(sys.argv[1], extractor=Filling({"goats": "{speaker} keeps goats.
     receipt = store.space().add("I keep goats.")
     resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     store.work()
-    print(json.dumps([receipt.status, receipt.stored, len(store.space().memories())]))
+    print(json.dumps([receipt.status, receipt.stored, "store" in receipt.reason, len(store.space().memories())]))
 """
 
 
 @posix_only
 def test_a_disk_that_fills_after_the_commit_shows_in_the_receipt(tmp_path):
-    assert printed(FILLING, tmp_path / "q.db") == ["queued", 1, 1]
+    assert printed(FILLING, tmp_path / "q.db") == ["queued", 1, True, 1]

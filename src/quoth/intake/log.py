@@ -62,7 +62,7 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
             content = without_forgotten(tx, old, draft.content)
             message = replace(old, kind=draft.kind, content=content, metadata=draft.metadata)
         elif delivery.participants is not None and draft.speaker_id not in delivery.participants:
-            message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id])
+            message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id], grown_from=circle)
         discretion.judge(message, draft.visibility)
         mark_private(message, still_private(old, message.content) if old else ())
         current[message.id] = message
@@ -106,7 +106,7 @@ def _joined(
     speakers = {draft.speaker_id for draft in new if draft.role in ("user", "assistant")}
     if not session.circle or not speakers.issubset(session.speakers):
         session.speakers = sorted(speakers.union(session.speakers))
-        session.circle = sessions.circle_of(tx, session.speakers)
+        session.circle = sessions.circle_of(tx, session.speakers, grown_from=session.circle)
     if delivery.surface != "chat":
         session.surface = delivery.surface
     if any(draft.kind != "note" for draft in new):

@@ -65,10 +65,10 @@ class StoreEncoder:
         self._encoder.load()
         with self._db.read() as conn:
             recorded = facts.get(conn, facts.ENCODER)
-        if recorded is None:
+        if recorded is None and not self._db.read_only:
             with self._db.begin() as conn:
                 facts.put(conn, facts.ENCODER, json.dumps([self.name, signature]))
-        elif not _alike(signature, (made_by := json.loads(recorded))[1]):
+        elif recorded and not _alike(signature, (made_by := json.loads(recorded))[1]):
             raise EncoderError(
                 f"this store's vectors were made by {made_by[0]}: set QUOTH_ENCODER to that, or run `quoth reencode`"
             )

@@ -148,7 +148,8 @@ class _Merger:
 
     def _honour_requests(self, memory_ids: Collection[str]) -> None:
         """Asking that a thing be kept secret also covers the other times that the same person said it."""
-        for dossier in self.bench.load(memory_ids):
+        mixed = [d.id for d in self.bench.skim(memory_ids) if len({s.visibility == PRIVATE for s in d.statements}) > 1]
+        for dossier in self.bench.load(mixed):
             open_ones = [said for said in dossier.statements if said.visibility != PRIVATE]
             askers = {
                 said.passage.message.speaker_id

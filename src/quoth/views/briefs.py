@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from quoth.reconcile.correcting import to_correct
 from quoth.records import ActionItem, Brief, Decision, NextQuestion, Position, UnresolvedTopic, level_of
 from quoth.records.extraction import BriefItem, BriefPart
 from quoth.records.stored import Statement
@@ -65,7 +66,8 @@ def _standing_statements(reader: Reader, name: str) -> Iterator[Statement]:
             ending = stands.ending
             successors = dossiers.load(conn, space_id, [ending.successor_id] if ending and ending.successor_id else [])
             by = [s for d in successors.values() for s in d.statements if ending and s.id == ending.statement_id]
-            if by and by[0].origin == "note" and by[0].claim.item:
-                yield by[0]  # a correction takes the item's place
+            now = to_correct(conn, space_id, dossier.id, reader.gate).head if by else stands.head
+            if now.memory_id != dossier.id:
+                yield now  # the latest correction takes the item's place
             elif not by or by[0].passage.message.session != name:
                 yield max(here, key=lambda said: (said.claim.item is not None, said.claim.confidence))
