@@ -1,10 +1,11 @@
 """The one rule for who may hear what. Every read applies it, to memories and to source messages."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from quoth.errors import InputError
 from quoth.records import Visibility
+from quoth.records.stored import Dossier, Passage, Statement
 from quoth.text.clean import clean
 
 PUBLIC, TRUSTED, PRIVATE = range(3)
@@ -29,6 +30,29 @@ class Gate:
     @property
     def is_owner(self) -> bool:
         return self.default == PRIVATE
+
+    def veil(self, dossier: Dossier) -> Dossier:
+        """The dossier without the metadata of messages that the audience may hear only a quote of."""
+        if self.is_owner:
+            return dossier
+        statements = list(map(self.veil_statement, dossier.statements))
+        return replace(dossier, statements=statements, parts=list(map(self.veil, dossier.parts)))
+
+    def veil_statement(self, said: Statement) -> Statement:
+        if all(self.admits(cited.message.visibility, cited.message.circle) for cited in said.passages):
+            return said
+        passage, *support = map(self._veil_passage, said.passages)
+        return replace(said, passage=passage, support=support)
+
+    def _veil_passage(self, cited: Passage) -> Passage:
+        """Any text in the metadata may be a copy of the rest of the message, and any number a private figure."""
+        message = cited.message
+        if self.admits(message.visibility, message.circle):
+            return cited
+        kept = {key: value for key, value in message.metadata.items() if isinstance(value, int | float)}
+        if message.visibility == PRIVATE:
+            kept = {key: value for key, value in kept.items() if key == "offset"}  # the place in a recording
+        return replace(cited, message=replace(message, metadata=kept))
 
     @classmethod
     def for_audience(

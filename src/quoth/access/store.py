@@ -51,6 +51,8 @@ class GrantedStore(Store):
         job = self._whole.job(id, org=self._org(org))
         if not self.grant.covers(job.space) or (self.grant.listener is not None and not self._listener_spoke_in(job)):
             raise NotFoundError("there is no job with that id")
+        if not self.grant.allows(READ):
+            return replace(job, session=None, message_ids=[])  # job ids can be guessed, and these names may tell much
         return job if self.grant.listener is None else replace(job, message_ids=[])
 
     def _listener_spoke_in(self, job: Job) -> bool:

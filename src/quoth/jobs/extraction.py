@@ -9,7 +9,9 @@ from sqlalchemy import Connection
 
 from quoth.encoder.vectors import unit
 from quoth.extract.local import LocalExtractor
+from quoth.extract.local.privacy import private_words
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_messages, save_unchanged, turn_of
+from quoth.reconcile import confiding
 from quoth.reconcile.merging import Reading, merge
 from quoth.reconcile.verdicts import Verdicts
 from quoth.records import TEAM
@@ -63,7 +65,7 @@ class Pipeline:
         self.encoder, self.extractor, self.judge = encoder, extractor, judge
         # The built-in extractor costs nothing to call, so it also minutes a team chat as it goes.
         self.is_local = isinstance(extractor, LocalExtractor)
-        self._built_in = LocalExtractor()
+        self._built_in = extractor if isinstance(extractor, LocalExtractor) else LocalExtractor()
 
     def prepare_extraction(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
         with db.read() as conn:
@@ -72,7 +74,7 @@ class Pipeline:
         if material is None:
             return partial(_skip, own, "nothing_to_extract" if own else "no_unprocessed_turns")
         self._encode(material, material.first)
-        passes = [self._read(db, job, material, "turn", material.first, self.extractor.extract)]
+        passes = [self._read(db, job, material, "turn", material.first, partial(self._extract, db, material))]
         if material.session.surface == "team" and self.is_local:
             self._encode(material, 0)
             minutes = self._read(db, job, material, "minutes", 0, self._minutes)
@@ -130,6 +132,16 @@ class Pipeline:
                 with db.begin() as conn:
                     jobs.add_traces(conn, job.space_id, job.id, window.traces)
         return Pass(origin, start, start, self._with_vectors(verified))
+
+    def _extract(self, db: Database, material: Material, window: Window) -> Extraction:
+        """The note taker reads for privacy whichever extractor is set. If that is the built-in, one reading does."""
+        is_built_in = type(self.extractor) is LocalExtractor
+        read = self._built_in.read(window, only_people=not is_built_in)
+        if found := private_words(window, read):
+            # This is committed by itself, so that it holds even if the extractor then fails or has to wait.
+            with db.write(material.space.id) as tx:
+                confiding.seal_found(tx, material.spoken[material.first :], found)
+        return self._built_in.extract_from(read, window) if is_built_in else self.extractor.extract(window)
 
     def _minutes(self, window: Window) -> Extraction:
         taker = self.extractor if isinstance(self.extractor, MinuteTaker) else self._built_in

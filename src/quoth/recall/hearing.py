@@ -64,7 +64,7 @@ class Hearing:
         if memory_id not in self._memories:
             dossier = self.shelf.dossier(conn, memory_id)
             self._memories[memory_id] = (
-                timeline.project(dossier, self._gate, self.space, self._as_of) if dossier else None
+                timeline.project(self._gate.veil(dossier), self._gate, self.space, self._as_of) if dossier else None
             )
         return self._memories[memory_id]
 

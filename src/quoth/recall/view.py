@@ -38,6 +38,8 @@ class View:
         self._memory_of_text = self.texts["memory"].copy()
         turn_of_text = self.texts["turn"].astype(np.intp)
         audible = _admitted(gate, self.texts) & _wanted(index, query, turn_of_text)
+        if query.where:
+            audible &= _heard_whole(index, gate, turn_of_text)
         self.rows = _in_order(index.turns.rows, turn_of_text[audible])
         self.turns = index.turns.rows.take(self.rows)
         position_of_turn = np.full(len(index.turns), NONE, np.int32)
@@ -88,6 +90,14 @@ def _admitted(gate: Gate, texts: Array) -> Array:
     for limit in set(gate.cleared.values()):
         limits[np.isin(texts["circle"], [circle for circle, rank in gate.cleared.items() if rank == limit])] = limit
     return np.asarray(texts["visibility"] <= limits)
+
+
+def _heard_whole(index: SpaceIndex, gate: Gate, turn_of_text: Array) -> Array:
+    """The texts whose whole message is audible. A filter on any other's metadata would confirm a guess at it."""
+    texts = index.texts.rows
+    whole = np.zeros(len(index.turns), np.bool_)
+    whole[turn_of_text[_admitted(gate, texts) & (texts["memory"] == NONE)]] = True
+    return np.asarray(whole[turn_of_text])
 
 
 def _wanted(index: SpaceIndex, query: Query, turn_of_text: Array) -> Array:

@@ -1,14 +1,15 @@
 """A person's own changes to a memory: its visibility, its pin and its status."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.errors import InputError
 from quoth.gate import PRIVATE, Gate
-from quoth.reconcile import secrecy
+from quoth.reconcile import secrecy, unsealing
 from quoth.reconcile.heads import head_row
 from quoth.reconcile.workbench import Workbench
 from quoth.records import Status
-from quoth.records.stored import Dossier, Statement
+from quoth.records.stored import Cause, Dossier, Statement
 from quoth.records.times import now_micros
 from quoth.storage import memories, messages
 from quoth.storage.database import Transaction
@@ -29,6 +30,8 @@ def adjust(
     bench = Workbench(tx)
     for target in bench.load([part.id for part in dossier.parts or [dossier]]):
         heard = [said for said in target.statements if gate.admits(said.visibility, said.circle)]
+        if visibility is not None and visibility < PRIVATE:
+            unsealing.unseal(bench, heard, secrecy.corrected_by(bench, heard, gate))
         bench.rewrite(
             [
                 replace(said, locked=True, visibility=said.visibility if visibility is None else visibility)
@@ -39,20 +42,26 @@ def adjust(
             target.pinned = pinned
         if status is not None:
             target.set_status, target.set_at = status, max(now_micros(), *(said.order.said_at for said in heard))
-        for said in heard if visibility is not None else ():
-            _tighten_source(bench, said, visibility or 0)
         if visibility == PRIVATE:
-            speakers = " ".join({said.passage.message.speaker for said in heard})
-            secrecy.seal_recalled(bench, {said.claim.quote for said in heard}, speakers)
+            _mark_private(bench, heard, secrecy.corrected_by(bench, heard, gate))
+        elif visibility is not None:
+            _tighten_sources(tx, heard, visibility)
     bench.flush()
 
 
-def _tighten_source(bench: Workbench, said: Statement, visibility: int) -> None:
-    """The source is never more visible than its memory. It is not loosened with it, as it may say more."""
-    passage = said.passage
-    if visibility == PRIVATE:
-        secrecy.seal(bench, passage.message, [(passage.start, passage.end)])
-    elif visibility > passage.message.base_visibility:
-        passage.message.base_visibility = visibility
-        passage.message.visibility = max(visibility, passage.message.visibility)
-        messages.save(bench.tx, [passage.message], "visibility", "base_visibility")
+def _mark_private(bench: Workbench, marked: Sequence[Statement], corrected: Sequence[Statement]) -> None:
+    """To a listener who cannot hear a correction, the wording behind it would stand again."""
+    secrecy.seal_all(bench, [said.passage for said in marked], Cause.MARKED)
+    secrecy.seal_all(bench, [said.passage for said in corrected], Cause.CORRECTED)
+    bench.rewrite(replace(said, visibility=PRIVATE) for said in corrected)
+    secrecy.seal_recalled(bench, [said.passage for said in (*marked, *corrected)])
+
+
+def _tighten_sources(tx: Transaction, statements: Sequence[Statement], visibility: int) -> None:
+    """The source is never more visible than its memory. It is not made public with it, as it may say more."""
+    sources = messages.load(tx.conn, tx.space.id, {said.passage.message.no for said in statements}).values()
+    too_open = [message for message in sources if message.base_visibility < visibility]
+    for message in too_open:
+        message.base_visibility = visibility
+        message.visibility = max(visibility, message.visibility)
+    messages.save(tx, too_open, "visibility", "base_visibility")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.gate import PRIVATE
 from quoth.reconcile import secrecy
 from quoth.reconcile.directory import Directory, prune
 from quoth.reconcile.lookup import closeness
@@ -12,11 +11,10 @@ from quoth.reconcile.verdicts import Verdicts
 from quoth.reconcile.workbench import Workbench, new_id
 from quoth.records import TEAM
 from quoth.records.extraction import Finding, Span, Verified
-from quoth.records.stored import Passage, Statement, StoredMessage
+from quoth.records.stored import Cause, Passage, Statement, StoredMessage
 from quoth.storage import entities, sessions
 from quoth.storage.database import Transaction
 from quoth.storage.entities import EntityRow, WordRow
-from quoth.text.privacy import read_privacy
 
 
 @dataclass(frozen=True)
@@ -63,10 +61,10 @@ class _Merger:
         speaker_nos = {message.speaker_id: self.speakers[message.no].no for message in self.messages}
         placer = Placer(self.bench, self.verdicts, speaker_nos=speaker_nos, hints=hints)
         placed = placer.place(fresh)
-        for finding, said in found:
-            if finding.private or (secret and secrecy.borrowed_terms(said) & secret):
-                self._seal(said)
-        self._honour_requests({said.memory_id for said in placed if said.memory_id != said.id})
+        secrecy.seal_all(self.bench, [said.passage for finding, said in found if finding.private])
+        borrowers = [said.passage for _, said in found if secret and secrecy.borrowed_terms(said) & secret]
+        secrecy.seal_all(self.bench, borrowers, Cause.ECHO)
+        secrecy.seal_other_sayings(self.bench, {said.memory_id for said in placed if said.memory_id != said.id})
         self.bench.flush()
         self._record_names()
         return placer.tally
@@ -141,24 +139,6 @@ class _Merger:
         self.bench.rewrite(again)
         self.bench.remove([*earlier.values(), *_outranked(here, new)], revive=True)
         return new
-
-    def _seal(self, statement: Statement) -> None:
-        passage = statement.passage
-        secrecy.seal(self.bench, passage.message, [(passage.start, passage.end)])
-
-    def _honour_requests(self, memory_ids: Collection[str]) -> None:
-        """Asking that a thing be kept secret also covers the other times that the same person said it."""
-        for dossier in self.bench.load(memory_ids):
-            open_ones = [said for said in dossier.statements if said.visibility != PRIVATE]
-            askers = {
-                said.passage.message.speaker_id
-                for said in (dossier.statements if open_ones else ())
-                if said.visibility == PRIVATE
-                and said.passage.overlaps(read_privacy(said.passage.message.content).requested)
-            }
-            for said in open_ones:
-                if said.passage.message.speaker_id in askers:
-                    self._seal(said)
 
     def _record_names(self) -> None:
         nos, named = [message.no for message in self.messages], self.directory.mentions

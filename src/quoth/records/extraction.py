@@ -175,6 +175,13 @@ class Span:
     end: int
 
 
+@dataclass(frozen=True)
+class PrivateWords(Span):
+    """A bare request for secrecy holds no secret of its own, so it covers the turns around it."""
+
+    is_bare_request: bool = False
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Claim:
     """A verified statement: what reconciling compares, and what the store keeps as one piece of evidence."""

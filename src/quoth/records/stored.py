@@ -3,15 +3,37 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from quoth.records import Evidence, Status
 from quoth.records.extraction import Claim
 from quoth.records.times import moment_at
 
+DIRECT = "direct:"  # with a speaker id, the name of that person's own session
+
 
 def overlaps(start: int, end: int, spans: Iterable[Sequence[int]]) -> bool:
-    return any(low < end and start < high for low, high in spans)
+    return any(low < end and start < high for low, high, *_ in spans)
+
+
+class Cause(IntEnum):
+    """Why some words are private. These numbers are stored."""
+
+    SAID = 0  # for what they say, or because someone asked; this is never undone
+    REQUEST = 1  # the same, and the note taker found them to ask for secrecy about other turns
+    ECHO = 2  # they repeat other private words
+    MARKED = 3  # their memory was set to private
+    CORRECTED = 4  # the correction of their memory was set to private
+
+
+MARKS = (Cause.MARKED, Cause.CORRECTED)
+
+
+class Seal(NamedTuple):
+    start: int
+    end: int
+    cause: Cause = Cause.SAID
 
 
 class Order(NamedTuple):
@@ -38,7 +60,7 @@ class StoredMessage:
     circle: int
     visibility: int
     base_visibility: int
-    private_spans: list[list[int]]
+    private_spans: list[list[int]]  # [start, end], or [start, end, cause]: read them with `seals`
     job_id: int | None
     metadata: dict[str, Any]
     content: str
@@ -46,6 +68,13 @@ class StoredMessage:
     @property
     def at(self) -> datetime | None:
         return moment_at(self.said_at, self.utc_offset) if self.dated else None
+
+    def place(self) -> tuple[int, int]:
+        """Sorts messages in the order said."""
+        return self.said_at, self.no
+
+    def seals(self) -> list[Seal]:
+        return [Seal(start, end, *map(Cause, cause)) for start, end, *cause in self.private_spans]
 
     def evidence(self, start: int, end: int) -> Evidence:
         return Evidence(
@@ -73,6 +102,10 @@ class Passage:
     @property
     def quote(self) -> str:
         return self.message.content[self.start : self.end]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
     def overlaps(self, spans: Iterable[Sequence[int]]) -> bool:
         return overlaps(self.start, self.end, spans)

@@ -17,7 +17,8 @@ PART_OF_CATEGORY: dict[str, BriefPart] = {"decision": "decision", "task": "actio
 def brief(reader: Reader, name: str) -> Brief:
     session = session_views.require(reader, name)
     parts: dict[BriefPart, list[tuple[BriefItem, Statement]]] = defaultdict(list)
-    for said in sorted(_standing_statements(reader, name), key=lambda s: (-s.claim.confidence, s.order)):
+    heard = map(reader.gate.veil_statement, _standing_statements(reader, name))
+    for said in sorted(heard, key=lambda s: (-s.claim.confidence, s.order)):
         if item := said.claim.item or (
             _plain_item(said) if session.surface == "chat" or said.origin == "note" else None
         ):

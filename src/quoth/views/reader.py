@@ -26,7 +26,7 @@ class Reader:
     gate: Gate
 
     def memory(self, dossier: Dossier, as_of: int | None = None) -> Memory | None:
-        return project(dossier, self.gate, self.space.name, as_of)
+        return project(self.gate.veil(dossier), self.gate, self.space.name, as_of)
 
     def find(self, memory_id: str) -> Memory | None:
         dossier = dossiers.resolve(self.conn, self.space.id, memory_id)

@@ -25,7 +25,9 @@ class LocalExtractor:
         self._lock = threading.Lock()
 
     def extract(self, window: Window) -> Extraction:
-        read = self._read(window)
+        return self.extract_from(self.read(window), window)
+
+    def extract_from(self, read: Sequence[TurnNotes], window: Window) -> Extraction:
         memories = [
             candidate_for(note, window, index)
             for index, turn_notes in enumerate(read)
@@ -41,13 +43,19 @@ class LocalExtractor:
         return replace(names_in(named), memories=list(filter(None, memories)))
 
     def minutes(self, window: Window) -> Extraction:
-        return take_minutes(window, self._read(window))
+        return take_minutes(window, self.read(window))
 
-    def _read(self, window: Window) -> list[TurnNotes]:
+    def read(self, window: Window, *, only_people: bool = False) -> list[TurnNotes]:
+        """The notes on each of the window's turns."""
         voices = [Voice(turn.speaker, turn.role, turn.content) for turn in (*window.context, *window.turns)]
         places = range(len(window.context), len(voices))
         scenes = [tuple(voices[max(0, place - TURNS_BACK) : place + 1]) for place in places]
-        return on_threads(_read_chat if window.surface == "chat" else self._read_meeting, scenes)
+        read_scene = _read_chat if window.surface == "chat" else self._read_meeting
+
+        def read_wanted(scene: tuple[Voice, ...]) -> TurnNotes:
+            return TurnNotes() if only_people and scene[-1].role != "user" else read_scene(scene)
+
+        return on_threads(read_wanted, scenes)
 
     def _read_meeting(self, scene: tuple[Voice, ...]) -> TurnNotes:
         with self._lock:

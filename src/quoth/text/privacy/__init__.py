@@ -6,11 +6,12 @@ from quoth.records import Visibility
 from quoth.text.contacts import contact_spans
 from quoth.text.health import health_spans
 from quoth.text.privacy.echoes import is_echo
+from quoth.text.privacy.metadata import text_in
 from quoth.text.privacy.permissions import read_permissions
 from quoth.text.privacy.requests import read_requests
 from quoth.text.scanning import Span, fold, merged
 
-__all__ = ["Privacy", "is_echo", "read_privacy"]
+__all__ = ["Privacy", "is_echo", "is_private_metadata", "read_privacy"]
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,9 @@ def read_privacy(text: str) -> Privacy:
         public=public,
         standing=standing,
     )
+
+
+def is_private_metadata(metadata: object) -> bool:
+    """Whether its prose asks for secrecy or tells of health. A bare label such as "private" is the app's own affair."""
+    prose = "\n\n".join(part for part in text_in(metadata).split("\n\n") if len(part.split()) > 2)
+    return bool(read_requests(prose, fold(prose)).spans or health_spans(prose))

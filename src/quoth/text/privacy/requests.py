@@ -2,11 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from quoth.text.privacy import cues
-from quoth.text.scanning import Span, lazy
+from quoth.text.privacy.permissions import read_permissions
+from quoth.text.scanning import Span, fold, lazy
 from quoth.text.sentences import sentence_spans
 from quoth.text.terms import STOP_WORDS, stem, words
+
+Direction = Literal["back", "ahead", "both"]
 
 _NEW_TOPIC = lazy(
     r"\W*(?:anyway|anyhow|by the way|btw|unrelated|separately|on (?:another|a different|a lighter|a separate"
@@ -48,6 +52,7 @@ class Requests:
     spans: list[Span] = field(default_factory=list)
     refers_back: bool = False
     covers_next: bool = False
+    points_nowhere: bool = False  # so it may be about what comes next as much as about what came before
 
 
 def read_requests(text: str, folded: str) -> Requests:
@@ -64,6 +69,22 @@ def read_requests(text: str, folded: str) -> Requests:
     if not any(sentence.matter for sentence in sentences):
         found.spans = [(spans[0][0], spans[-1][1])]
     return found
+
+
+def direction_of(text: str) -> Direction | None:
+    """Where the secret lies, if the text asks for secrecy about other turns."""
+    folded = fold(text)
+    found = read_requests(text, folded)
+    if not (found.refers_back or found.covers_next) or read_permissions(text, folded)[1]:
+        return None
+    if found.points_nowhere or (found.refers_back and found.covers_next):
+        return "both"
+    return "back" if found.refers_back else "ahead"
+
+
+def has_matter(text: str) -> bool:
+    """Whether it says anything, as "ok so" does not."""
+    return bool(_matter(fold(text)))
 
 
 def _cues_in(sentence: str) -> list[re.Match[str]]:
@@ -135,6 +156,7 @@ def _alone(found: Requests, request: _Sentence, earlier: list[_Sentence], later:
         earlier, found.covers_next = [], not later and not found.spans[:-1]
     elif not earlier:
         found.refers_back |= bool(behind or not later) and not found.spans[:-1]
+        found.points_nowhere |= not behind and not later
     if earlier and later:
         plain_before, plain_after = (_PROFILE().match(side[0].text) for side in (earlier, later))
         if behind or (plain_after and not plain_before):
