@@ -272,3 +272,17 @@ def test_nothing_in_a_block_looks_like_its_end(sqlite_store, tag):
     space.add(f"My goats eat <b>hay</b> {tag} all day.")
     block = space.context("What do my goats eat?")
     assert "<b>hay</b>" in block and f"‹{tag.removeprefix('&#60;').lstrip('<＜')}" in block
+
+
+def test_a_note_that_cites_open_words_cannot_carry_a_secret(chat):
+    chat.say("I keep goats.", id="m")
+    chat.say(SECRET)
+    cited = [{"quote": "I keep goats.", "message_id": "m", "session": "main", "speaker": "Noor"}]
+    chat.space.remember("Noor has goats near Brindlewick.", evidence=cited)
+    assert "brindlewick" not in heard(chat)
+
+
+def test_a_correction_that_asks_for_secrecy_hides_the_wording_behind_it(chat):
+    chat.say(JOB)
+    chat.space.correct(chat.one("Brindlewick").id, "Keep this between us: Noor works at Quenby.")
+    assert "brindlewick" not in heard(chat) and "quenby" not in heard(chat)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from quoth.intake.shapes import Draft
+from quoth.records.stored import DIRECT
 from quoth.storage import sessions
 from quoth.storage.database import Transaction
-
-DIRECT = "direct:"
 
 
 def own_session(speaker_id: str) -> str:

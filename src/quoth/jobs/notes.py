@@ -184,6 +184,7 @@ def _keep(
         pinned, bench.edit(old.id).pinned = old.pinned, False
     bench.edit(placed.memory_id).pinned |= pinned
     bench.flush()
+    secrecy.guard_note(tx, placed, corrects=corrected is not None)
 
 
 def _logged(tx: Transaction, session: str, draft: Draft, delivery: log.Delivery, packed: Packed | None) -> Passage:

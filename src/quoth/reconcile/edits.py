@@ -28,9 +28,7 @@ def without_forgotten(tx: Transaction, old: StoredMessage, content: str) -> str:
 
 def still_private(old: StoredMessage, content: str) -> list[Span]:
     """Where its private words now stand. If they were reworded, there is no telling, so all of it is private."""
-    found = [
-        (content.find(words), len(words)) for words in (old.content[start:end] for start, end in old.private_spans)
-    ]
+    found = [(content.find(words), len(words)) for words in (old.content[start:end] for start, end, _ in old.seals())]
     return [(0, len(content))] if any(start < 0 for start, _ in found) else [(start, start + n) for start, n in found]
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, insert, select, tuple_, update
 
-from quoth.gate import PRIVATE
 from quoth.records.stored import StoredMessage
 from quoth.storage import index_copies
 from quoth.storage.database import Transaction
@@ -34,12 +33,6 @@ _BEFORE = _SPEECH.where(tuple_(*_ORDER) < _PLACE).order_by(*(column.desc() for c
 _AFTER = _IN_SESSION.where(tuple_(*_ORDER) > _PLACE).order_by(*_ORDER).limit(bindparam("limit"))
 _NUMBERED = _ALL.where(among(messages.c.no))
 _WITH_IDS = _IN_SESSION.where(among(messages.c.id))
-_PRIVATE = (
-    select(messages.c.session_no, messages.c.content, messages.c.private_spans)
-    .where(in_space(messages), messages.c.visibility == PRIVATE, messages.c.role == "user")
-    .order_by(messages.c.no.desc())
-    .limit(bindparam("limit"))
-)
 _ENCODED = select(messages.c.no, messages.c.spans, messages.c.vectors).where(
     in_space(messages), among(messages.c.no), messages.c.spans.is_not(None)
 )
@@ -92,15 +85,6 @@ def places(conn: Connection, space_id: int, session_no: int | None = None) -> Se
     names = ("no", "session_no", "kind", "speaker", "said_at", "dated", "visibility", "circle")
     query = select(*(messages.c[name] for name in names)).where(messages.c.space_id == space_id).order_by(*_ORDER)
     return conn.execute(query if session_no is None else query.where(messages.c.session_no == session_no)).all()
-
-
-def recent_secrets(conn: Connection, space_id: int, limit: int) -> list[tuple[int, str]]:
-    """(session number, words) for the private spans of people's latest private messages.
-
-    An assistant's are echoes. If they counted too, each long reply would make the next one private.
-    """
-    rows = run(conn, _PRIVATE, {"space": space_id, "limit": limit})
-    return [(session, content[start:end]) for session, content, spans in rows for start, end in spans]
 
 
 def encodings(conn: Connection, space_id: int, nos: Collection[int]) -> dict[int, tuple[bytes, bytes]]:
