@@ -171,6 +171,7 @@ def _keep(
         correcting.take_place(bench, corrected.lead, placed)
     bench.edit(placed.memory_id).pinned |= note.pinned
     bench.flush()
+    secrecy.guard_note(tx, placed, corrects=corrected is not None)
 
 
 def _logged(tx: Transaction, session: str, draft: Draft, delivery: log.Delivery, packed: Packed | None) -> Passage:
