@@ -12,8 +12,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from quoth.text.contacts import contact_spans, redact_contacts
-from quoth.text.secrets import redact_secrets
+from quoth.privacy.contacts import contact_spans, redact_contacts
+from quoth.privacy.credentials import redact_secrets
 
 REDACTED = ("EMAIL_ADDRESS", "PHONE_NUMBER", "CREDIT_CARD")
 PRIVATE = ("STREET_ADDRESS", "US_SSN", "US_DRIVER_LICENSE", "IBAN_CODE")

@@ -14,7 +14,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from quoth.text.dates import find_dates
+from quoth.language.dates import find_dates
 
 
 def with_quoth(text, at):

@@ -21,8 +21,8 @@ from filelock import FileLock
 from scale import QUESTIONS, SPEAKERS, Grower, seed, sentences
 
 import quoth
-from quoth.hooks.setup import program
-from quoth.spool import Spool
+from quoth.agents.setup import program
+from quoth.client.spool import Spool
 
 PREFERENCES = ("short answers", "rebasing", "type hints", "dark themes", "small commits", "metric units")
 

@@ -33,7 +33,7 @@ import scale
 from sqlalchemy import insert, literal, select
 
 import quoth
-from quoth.storage import spaces, wholesale
+from quoth.storage import spaces, whole_spaces
 from quoth.storage.database import connect
 
 CONNECTIONS, SPACES, WARM_UP = 8, 50, 200
@@ -127,7 +127,7 @@ def fill(location: str, messages: int) -> None:
         for n in range(1, messages // SPACE_SIZE):
             with db.write((f"tenant-{n}", "default")) as tx:
                 tx.space.counter = source.counter
-                for table in (table for table in wholesale.SPACE_TABLES.values() if table.c.space_id.primary_key):
+                for table in (table for table in whole_spaces.SPACE_TABLES.values() if table.c.space_id.primary_key):
                     columns = (literal(tx.space.id) if column is table.c.space_id else column for column in table.c)
                     copied = select(*columns).where(table.c.space_id == source.id)
                     tx.conn.execute(insert(table).from_select(list(table.c), copied))

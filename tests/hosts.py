@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 from kit import run
 
-from quoth.hooks import background
-from quoth.spool import Spool
+from quoth.agents import background
+from quoth.client.spool import Spool
 
 
 class Background:

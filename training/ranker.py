@@ -22,10 +22,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 import quoth
-from quoth.encoder import onnx_encoder
-from quoth.gate import OWNER
+from quoth.models.encoder import onnx_encoder
 from quoth.recall import Query, Recaller, Scope
 from quoth.recall.ranking import WEIGHTS_FILE, Ranking
+from quoth.records.gate import OWNER
 from quoth.storage import messages, spaces
 from quoth.storage.database import connect
 

@@ -20,6 +20,8 @@ from quoth.errors import (
 )
 
 if TYPE_CHECKING:
+    from quoth.api.space import Space
+    from quoth.api.store import Store
     from quoth.records import (
         ActionItem,
         Brief,
@@ -45,9 +47,7 @@ if TYPE_CHECKING:
     )
     from quoth.records.extraction import Extractor
     from quoth.records.judging import Judge
-    from quoth.space import Space
-    from quoth.store import Store
-    from quoth.tokens import NewToken, Token
+    from quoth.records.tokens import NewToken, Token
 
 __version__ = "0.1.0"
 __all__ = [
@@ -96,7 +96,7 @@ def __getattr__(name: str) -> Any:
     # Classes load on first use, so that `quoth --help` and the hooks start at once.
     if name not in __all__:
         raise AttributeError(f"module 'quoth' has no attribute {name!r}")
-    homes = {"Space": "space", "Store": "store", "Token": "tokens", "NewToken": "tokens"}
+    homes = {"Space": "api.space", "Store": "api.store", "Token": "records.tokens", "NewToken": "records.tokens"}
     return getattr(import_module(f"quoth.{homes.get(name, 'records')}"), name)
 
 
@@ -112,6 +112,6 @@ def open(
 
     With no `db`, it is `QUOTH_DB` or else a file in the user's data folder. Other keywords are settings.
     """
-    from quoth.opening import open_store
+    from quoth.client.opening import open_store
 
     return open_store(db, token, extractor, judge, settings)

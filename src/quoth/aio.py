@@ -13,10 +13,10 @@ from itertools import islice
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import quoth
+from quoth.api.space import Space
+from quoth.api.store import DEFAULT_ORG, Store
 from quoth.records import WorkReport
 from quoth.settings import Settings
-from quoth.space import Space
-from quoth.store import DEFAULT_ORG, Store
 
 __all__ = ["AsyncSpace", "AsyncStore", "open"]
 

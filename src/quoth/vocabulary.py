@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Literal
 
 from quoth.errors import InputError
+from quoth.language import lexicon, sounds
+from quoth.language.terms import STOP_WORDS
 from quoth.records import Word
-from quoth.text import lexicon, sounds
-from quoth.text.clean import printable
-from quoth.text.terms import STOP_WORDS
+from quoth.records.clean import printable
 
 __all__ = ["as_json", "correct_transcript", "hotwords", "whisper_prompt", "write_file"]
 

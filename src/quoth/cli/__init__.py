@@ -6,7 +6,7 @@ import os
 import sys
 
 from quoth.errors import QuothError
-from quoth.text.clean import printable
+from quoth.records.clean import printable
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     if sys.argv[1:2] == ["hook"]:  # a hook runs on every turn, so it does without the other commands' imports
-        from quoth.hooks.command import main as run_hook
+        from quoth.agents.command import main as run_hook
 
         run_hook(sys.argv[2:])
     for stream in (sys.stdout, sys.stderr):

@@ -12,7 +12,7 @@ from quoth.cli.common import DEFAULT, Audience, Db, Org, SpaceName, open_store
 from quoth.errors import InputError
 
 if TYPE_CHECKING:
-    from quoth.hooks.setup import Change
+    from quoth.agents.setup import Change
 
 Host = Annotated[Literal["claude-code", "openclaw"], typer.Argument(metavar="HOST", help="claude-code or openclaw.")]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", help="The host's settings, if not its user's own.")]
@@ -32,7 +32,7 @@ def mcp(
 
     if find_spec("mcp") is None:
         raise InputError("`quoth mcp` needs an extra: pip install 'quoth[mcp]'")
-    from quoth.mcp_server import Seat, create_server
+    from quoth.agents.mcp_tools import Seat, create_server
 
     with open_store(db) as store:
         seat = Seat.at(store, space, org, audience or None, name)
@@ -52,7 +52,7 @@ def install(
     org: Annotated[str | None, typer.Option(envvar="QUOTH_ORG", help="The org that the spaces belong to.")] = None,
 ) -> None:
     """Give Claude Code or OpenClaw a memory. The rest of its settings stay as they are."""
-    from quoth.hooks import claude_code_setup, openclaw_setup, setup
+    from quoth.agents import claude_code_setup, openclaw_setup, setup
 
     options = setup.hook_options(db, org=org, space=space, me=me)
     if host == "claude-code":
@@ -74,7 +74,7 @@ def uninstall(
     host: Host, settings: SettingsFile = None, dry_run: DryRun = False, files_only: FilesOnly = False, db: Db = None
 ) -> None:
     """Take Quoth out of Claude Code or OpenClaw. The memories stay."""
-    from quoth.hooks import claude_code_setup, openclaw_setup
+    from quoth.agents import claude_code_setup, openclaw_setup
 
     if host == "claude-code":
         changes = claude_code_setup.uninstall(settings or claude_code_setup.default_settings())
@@ -89,7 +89,7 @@ def uninstall(
 
 def hook() -> None:
     """What a host runs on each turn: message, context or claude-code."""
-    from quoth.hooks.command import USAGE
+    from quoth.agents.command import USAGE
 
     print(USAGE)
 

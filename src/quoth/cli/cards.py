@@ -7,7 +7,7 @@ from rich.text import Text
 
 from quoth.cli import output
 from quoth.records import Evidence, Memory
-from quoth.text.clean import printable
+from quoth.records.clean import printable
 
 SURROUNDINGS = 240
 

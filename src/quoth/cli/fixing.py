@@ -11,8 +11,8 @@ from quoth.errors import InputError, NotFoundError
 from quoth.records import Erasure
 
 if TYPE_CHECKING:
-    from quoth.space import Space
-    from quoth.store import Store
+    from quoth.api.space import Space
+    from quoth.api.store import Store
 
 SpeakerId = Annotated[str, typer.Argument(help="A speaker id.")]
 

@@ -45,9 +45,9 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Read conversations from exports, transcripts and tables. A second run stores only what is new."""
-    from quoth import ingest as importing
     from quoth.intake.limits import checked_name
     from quoth.readers import Options
+    from quoth.readers import ingest as importing
     from quoth.settings import zone
 
     options = Options(
@@ -106,7 +106,7 @@ def _check_paths(paths: list[str], watch: bool) -> None:
 
 
 def _watch(target: "Space", paths: list[Path], options: "Options", wait: bool, as_json: bool) -> None:
-    from quoth.ingest import watch
+    from quoth.readers.ingest import watch
 
     for report in watch(target, paths, options, wait=wait):
         if as_json:

@@ -212,7 +212,7 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Check the store, the encoder, the provider and the hooks, and say what to fix."""
-    from quoth.doctor import examine
+    from quoth.cli.doctor import examine
 
     checks = examine(db, provider=provider, model=model, base_url=base_url)
     if as_json:

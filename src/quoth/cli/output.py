@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from quoth.text.clean import printable
+from quoth.records.clean import printable
 
 if TYPE_CHECKING:
     from quoth import Memory, Receipt, WorkReport

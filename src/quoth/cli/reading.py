@@ -18,7 +18,7 @@ StatusOrAll = Literal["active", "superseded", "consolidated", "completed", "arch
 
 
 def _get_ready(db: str | None) -> None:
-    from quoth.warm_start import prepare_to_recall
+    from quoth.agents.warm_start import prepare_to_recall
 
     prepare_to_recall(db)
 

@@ -7,7 +7,7 @@ import typer
 from quoth.cli import output
 from quoth.cli.common import BaseUrl, Db, Model, Provider, open_store
 from quoth.errors import InputError
-from quoth.location import is_service, store_location
+from quoth.storage.location import is_service, store_location
 
 
 def serve(

@@ -15,7 +15,7 @@ import typer
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, AnyOrg, Audience, Db, Json, OneSpace, open_store
 from quoth.errors import InputError, LimitError, NotFoundError
-from quoth.location import store_location
+from quoth.storage.location import store_location
 
 MAX_LINE = 64 * 2**20
 
@@ -44,7 +44,7 @@ def export(
 
 
 def _is_part_of_store(path: Path, location: str) -> bool:
-    from quoth.spool import Spool
+    from quoth.client.spool import Spool
     from quoth.storage.sqlite_files import belongs_to
 
     if path.resolve().is_relative_to(Spool(location).folder.resolve()):

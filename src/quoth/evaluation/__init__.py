@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from quoth.encoder import Encoder, encoder_for
 from quoth.errors import ExtractionError, InputError
 from quoth.evaluation.cassette import Cassette, Recorder, contract_hashes
 from quoth.evaluation.gold import Case, GoldTurn, gold_hash
@@ -15,11 +14,12 @@ from quoth.evaluation.scoring import Tally
 from quoth.extract.llm import LlmExtractor
 from quoth.extract.llm.providers import connect
 from quoth.extract.local import LocalExtractor
+from quoth.language.sentences import passages
+from quoth.models.encoder import Encoder, encoder_for
+from quoth.privacy.credentials import redact_secrets
+from quoth.records.clean import clean
 from quoth.records.extraction import Extractor, Sentence, Turn, Verified, Window
 from quoth.settings import Settings
-from quoth.text.clean import clean
-from quoth.text.secrets import redact_secrets
-from quoth.text.sentences import passages
 from quoth.verify import verify
 
 Progress = Callable[[], object]

@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from quoth.models.note_taker.notes import Note
+from quoth.records.clean import BLANK
 from quoth.records.extraction import Citation, Turn, Window
-from quoth.text.clean import BLANK
 
 SURE = 0.12  # a wording less likely than this is too often garbled
 

@@ -10,13 +10,10 @@ from typing import Any
 
 from quoth.intake.identity import was_seen
 from quoth.intake.shapes import Draft
-from quoth.records.stored import StoredMessage
-from quoth.storage import sessions
-from quoth.storage.database import Transaction
-from quoth.text.contacts import redact_contacts
-from quoth.text.scanning import MARK, redacted
-from quoth.text.secrets import announces_secret, asks_for_secret, redact_answer, redact_as_first_released
-from quoth.text.secrets.repeats import (
+from quoth.language.scanning import MARK, redacted
+from quoth.privacy.contacts import redact_contacts
+from quoth.privacy.credentials import announces_secret, asks_for_secret, redact_answer, redact_as_first_released
+from quoth.privacy.credentials.repeats import (
     REPEATED_KINDS,
     Outline,
     find_repeats,
@@ -25,7 +22,10 @@ from quoth.text.secrets.repeats import (
     removed_values,
     words_like_secrets,
 )
-from quoth.text.secrets.values import looks_like_password
+from quoth.privacy.credentials.values import looks_like_password
+from quoth.records.stored import StoredMessage
+from quoth.storage import sessions
+from quoth.storage.database import Transaction
 
 SHORT_ANSWER = 120
 NEAR = 4  # turns

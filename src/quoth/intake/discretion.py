@@ -3,15 +3,15 @@
 from bisect import insort
 from collections.abc import Sequence
 
-from quoth.gate import PRIVATE, PUBLIC, TRUSTED, rank_of
-from quoth.reconcile import confiding, secrecy
-from quoth.reconcile.secret_echoes import METADATA, Watch, is_secret
-from quoth.reconcile.workbench import Workbench
+from quoth.privacy.secrecy import is_private_metadata, read_privacy
+from quoth.reconcile.changes import MemoryChanges
+from quoth.reconcile.private import confiding, secrecy
+from quoth.reconcile.private.secret_echoes import METADATA, Watch, is_secret
+from quoth.records.gate import PRIVATE, PUBLIC, TRUSTED, rank_of
 from quoth.records.stored import Cause, Passage, StoredMessage
 from quoth.storage import messages, privacy, spaces
 from quoth.storage.database import Transaction
 from quoth.storage.sessions import SessionRow
-from quoth.text.privacy import is_private_metadata, read_privacy
 
 
 class Discretion:
@@ -78,14 +78,14 @@ class Discretion:
         """Once the messages are stored, reach the others that their secrets and requests touch."""
         if not (self._confided or self._has_request):
             return
-        bench = Workbench(self.tx)
+        changes = MemoryChanges(self.tx)
         withdrawn = [message for request in self._withdrawing for message in self._said_under(request)]
-        secrecy.seal_all(bench, [Passage(message, 0, len(message.content)) for message in withdrawn])
+        secrecy.seal_all(changes, [Passage(message, 0, len(message.content)) for message in withdrawn])
         if self._has_request and self._speech:
-            confiding.seal_requested(bench, self._speech)
+            confiding.seal_requested(changes, self._speech)
         if self._confided:
-            secrecy.seal_echoes(bench, self._confided)
-        bench.flush()
+            secrecy.seal_echoes(changes, self._confided)
+        changes.flush()
 
     def _said_under(self, request: StoredMessage) -> list[StoredMessage]:
         """What the speaker said after asking for a private default, but which arrived before the request."""

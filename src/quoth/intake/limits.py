@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from quoth.errors import InputError, LimitError
-from quoth.text.clean import clean
+from quoth.records.clean import clean
 
 MAX_CONTENT = 1_000_000
 MAX_METADATA = 65_536

@@ -4,22 +4,22 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from quoth.gate import TRUSTED
 from quoth.intake.bare_secrets import note_outlines, without_bare_secrets
 from quoth.intake.discretion import Discretion
 from quoth.intake.identity import unseen
 from quoth.intake.reused_ids import with_own_ids
 from quoth.intake.shapes import Draft
 from quoth.reconcile.edits import follow_edits, keep_forgotten, still_private
-from quoth.reconcile.secrecy import mark_private
-from quoth.reconcile.tombstones import Watch
+from quoth.reconcile.forget.tombstones import Watch
+from quoth.reconcile.private.secrecy import mark_private
 from quoth.records import Surface
+from quoth.records.clean import BLANK
+from quoth.records.gate import TRUSTED
 from quoth.records.stored import StoredMessage
 from quoth.records.times import micros, now_micros, offset_of
 from quoth.storage import jobs, messages, sessions
 from quoth.storage.database import Transaction
 from quoth.storage.sessions import SessionRow
-from quoth.text.clean import BLANK
 
 JOB_SIZE = 50
 

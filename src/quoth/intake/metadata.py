@@ -8,9 +8,9 @@ from uuid import UUID
 
 from quoth.errors import InputError, LimitError
 from quoth.intake.limits import MAX_DEPTH, MAX_DIGITS, MAX_METADATA
-from quoth.text.clean import clean
-from quoth.text.secrets import is_sensitive_key
-from quoth.text.secrets.keys import kind_of_key
+from quoth.privacy.credentials import is_sensitive_key
+from quoth.privacy.credentials.keys import kind_of_key
+from quoth.records.clean import clean
 
 _REMOVED = "[REDACTED:secret]"
 _TOO_MANY_DIGITS = 10**MAX_DIGITS

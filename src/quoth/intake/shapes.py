@@ -13,10 +13,10 @@ from quoth.errors import InputError, LimitError
 from quoth.intake.frameworks import time_in, with_role
 from quoth.intake.limits import MAX_CONTENT, MAX_MESSAGES, checked_name, checked_text
 from quoth.intake.metadata import cleaned_metadata
+from quoth.language.block import strip_blocks
+from quoth.privacy.contacts import redact_contacts
+from quoth.privacy.credentials import redact_as_first_released, redact_secrets
 from quoth.records.times import parse_time
-from quoth.text.block import strip_blocks
-from quoth.text.contacts import redact_contacts
-from quoth.text.secrets import redact_as_first_released, redact_secrets
 
 ROLES = {
     **dict.fromkeys(("user", "human"), "user"),

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.intake.shapes import Draft
+from quoth.language.scanning import cuts_between, redacted
+from quoth.privacy.credentials import redact_answer
 from quoth.records.times import micros
 from quoth.storage import sessions
 from quoth.storage.database import Transaction
-from quoth.text.scanning import cuts_between, redacted
-from quoth.text.secrets import redact_answer
 
 MOST_TRIED = 50  # sets of cuts, for one message
 

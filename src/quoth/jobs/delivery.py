@@ -9,17 +9,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from quoth.errors import ExtractionError, ForgottenError, InputError, NotFoundError, QuothError, UnavailableError
-from quoth.gate import VISIBILITIES
+from quoth.records.gate import VISIBILITIES
 from quoth.records.stored import Passage, Statement
+from quoth.records.wire import IDEMPOTENCY_KEY
 from quoth.settings import Settings
-from quoth.storage import dossiers, jobs, outbox, sessions
+from quoth.storage import jobs, outbox, sessions, stored_memories
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
-from quoth.wire import IDEMPOTENCY_KEY
 
 if TYPE_CHECKING:
-    from quoth.connection import Connection
+    from quoth.storage.service import Connection
 
 LANE = -1
 MAX_EVIDENCE = 50
@@ -27,7 +27,7 @@ Commit = Callable[[Transaction], JobResult]
 Prepare = Callable[[Database, SpaceRow, JobRow], Commit]
 
 
-class Courier:
+class Outbox:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
@@ -39,7 +39,7 @@ class Courier:
 
     @cached_property
     def _service(self) -> "Connection":
-        from quoth.connection import Connection
+        from quoth.storage.service import Connection
 
         url, token = self.settings.memory_url, self.settings.memory_token
         if url is None or token is None:
@@ -55,8 +55,8 @@ class Courier:
     def prepare(self, db: Database, space: SpaceRow, job: JobRow) -> Commit:
         with db.read() as conn:
             wanted = outbox.statement_id(conn, space.id, job.targets[0])
-            dossier = dossiers.resolve(conn, space.id, wanted) if wanted else None
-            said = next((each for each in dossier.statements if each.id == wanted), None) if dossier else None
+            stored = stored_memories.resolve(conn, space.id, wanted) if wanted else None
+            said = next((each for each in stored.statements if each.id == wanted), None) if stored else None
             heard_by = sorted(sessions.members_of(conn, space.id, [said.circle])) if said else []
         result = self._send(space, said, heard_by) if said else JobResult("skipped", "forgotten_or_replaced")
         return lambda tx: result

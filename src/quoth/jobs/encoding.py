@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from quoth.encoder import Encoder
-from quoth.encoder.vectors import pack, unit, unpack
 from quoth.errors import EncoderError
-from quoth.reconcile.workbench import Workbench
+from quoth.language.sentences import passages
+from quoth.models.encoder import Encoder
+from quoth.models.encoder.vectors import pack, unit, unpack
+from quoth.reconcile.changes import MemoryChanges
 from quoth.records.extraction import Sentence, Turn, Vector
 from quoth.records.stored import StoredMessage
 from quoth.settings import DEFAULT_ENCODER
-from quoth.storage import dossiers, facts, messages
+from quoth.storage import facts, messages, stored_memories
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
-from quoth.text.sentences import passages
 
 Packed = tuple[bytes, bytes]
 
@@ -157,19 +157,19 @@ def prepare_encoding(
     """The job that gives messages, and the statements in them, their vectors without extracting anything."""
     with db.read() as conn:
         pending = list(messages.load(conn, space.id, job.targets).values())
-        cited = dossiers.load(conn, space.id, dossiers.ids_citing(conn, space.id, job.targets)).values()
+        cited = stored_memories.load(conn, space.id, stored_memories.ids_citing(conn, space.id, job.targets)).values()
     packed = encode_messages(encoder, [message for message in pending if message.kind in messages.SEARCHED_KINDS])
-    contents = [s.claim.content for dossier in cited for s in dossier.statements if s.passage.message.no in packed]
+    contents = [s.claim.content for stored in cited for s in stored.statements if s.passage.message.no in packed]
     vectors = dict(zip(contents, encoder.encode(contents), strict=True)) if contents else {}
 
     def commit(tx: Transaction) -> JobResult:
-        bench = Workbench(tx)
-        bench.rewrite(
+        changes = MemoryChanges(tx)
+        changes.rewrite(
             replace(said, claim=replace(said.claim, vector=vectors[said.claim.content]))
-            for said in bench.citing(save_unchanged(tx, pending, packed).keys())
+            for said in changes.citing(save_unchanged(tx, pending, packed).keys())
             if said.claim.content in vectors
         )
-        bench.flush()
+        changes.flush()
         return JobResult("ok")
 
     return commit

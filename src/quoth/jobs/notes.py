@@ -6,24 +6,26 @@ from typing import Any
 
 from quoth.errors import EncoderError, ForgottenError, InputError
 from quoth.extract.local import describe
-from quoth.gate import PRIVATE, Gate
 from quoth.intake import log
 from quoth.intake.shapes import Draft
+from quoth.intake.versions import record_cuts, versions_of
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of
-from quoth.reconcile import correcting, secrecy
+from quoth.privacy.secrecy import read_privacy
+from quoth.reconcile import correcting
+from quoth.reconcile.changes import MemoryChanges, new_id
 from quoth.reconcile.directory import Directory
 from quoth.reconcile.placing import Placer
+from quoth.reconcile.private import secrecy
 from quoth.reconcile.verdicts import Verdicts, write_judged
-from quoth.reconcile.workbench import Workbench, new_id
 from quoth.records.extraction import Claim, Turn, Verified, Window
+from quoth.records.gate import PRIVATE, Gate
 from quoth.records.judging import Judge
 from quoth.records.stored import Passage, Statement, StoredMessage
+from quoth.records.timeline import Standing
 from quoth.records.times import moment_at, now_micros
-from quoth.storage import dossiers, entities, forking, jobs, messages, sessions
+from quoth.storage import entities, forking, jobs, messages, sessions, stored_memories
 from quoth.storage.database import Database, Transaction
 from quoth.storage.entities import WordRow
-from quoth.text.privacy import read_privacy
-from quoth.timeline import Standing
 from quoth.verify import times, verify
 from quoth.verify.quotes import Source
 
@@ -60,13 +62,18 @@ def remember(db: Database, encoder: StoreEncoder, judge: Judge, space: tuple[str
     def keep(tx: Transaction) -> str:
         statement_id = new_id()
         if note.draft.id is not None:
-            digest = tx.space.digest("note", note.session, note.draft.id, note.draft.content)
+            (forms,) = versions_of(tx, note.session, [note.draft])
+            digests = [tx.space.digest("note", note.session, note.draft.id, form) for form in forms]
+            seen = sessions.first_seen(tx, digests)
+            digest = next(iter(seen), digests[0])
             statement_id = digest[:8].hex()
-            if sessions.first_seen(tx, [digest]):
-                if dossiers.resolve(tx.conn, tx.space.id, statement_id) is None:
+            if seen:
+                if stored_memories.resolve(tx.conn, tx.space.id, statement_id) is None:
                     raise ForgottenError("this memory was delivered before, and has since been forgotten or replaced")
                 return statement_id
             sessions.mark_seen(tx, [(b"", digest, digest)])
+            if note.cited:  # else the log records them
+                record_cuts(tx, note.session, [note.draft])
         _keep(tx, note, described, verdicts, statement_id, None)
         return statement_id
 
@@ -162,15 +169,15 @@ def _keep(
         origin="note",
         locked=True,
     )
-    bench = Workbench(tx)
+    changes = MemoryChanges(tx)
     corrects = {statement_id: corrected.lead} if corrected else None
-    (placed,) = Placer(bench, verdicts, corrects=corrects).place([statement])
+    (placed,) = Placer(changes, verdicts, corrects=corrects).place([statement])
     for cited in passages if note.draft.visibility == PRIVATE else ():
-        secrecy.seal(bench, cited.message, [(cited.start, cited.end)])
+        secrecy.seal(changes, cited.message, [(cited.start, cited.end)])
     if corrected:
-        correcting.take_place(bench, corrected.lead, placed)
-    bench.edit(placed.memory_id).pinned |= note.pinned
-    bench.flush()
+        correcting.take_place(changes, corrected.lead, placed)
+    changes.edit(placed.memory_id).pinned |= note.pinned
+    changes.flush()
     secrecy.guard_note(tx, placed, corrects=corrected is not None)
 
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from quoth.errors import InputError
 from quoth.intake.shapes import REUSED
+from quoth.language.block import strip_blocks
 from quoth.readers.report import FileReport
-from quoth.text.block import strip_blocks
-from quoth.text.clean import clean
+from quoth.records.clean import clean
 
 if TYPE_CHECKING:
     from quoth.readers.sources import Source

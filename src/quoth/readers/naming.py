@@ -10,8 +10,8 @@ from typing import Any
 
 from quoth.readers.conversation import DERIVED, Conversation, digest
 from quoth.records import Message, Session
+from quoth.records.clean import BLANK
 from quoth.records.times import DAY, micros, parse_time
-from quoth.text.clean import BLANK
 
 _NAME_LENGTH = 10
 _AGREEMENT = 4  # shared messages that it takes to outweigh one that differs

@@ -5,7 +5,7 @@
 
 from collections.abc import Sequence
 
-from quoth.text.terms import terms
+from quoth.language.terms import terms
 
 _ASKED_WITH = {
     "age": "age old",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quoth.encoder.vectors import unit
+from quoth.models.encoder.vectors import unit
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE
 from quoth.recall.keywords import damping_of

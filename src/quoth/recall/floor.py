@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from quoth.encoder import Encoder
+from quoth.models.encoder import Encoder
 from quoth.recall.arrays import Array
 from quoth.recall.field import Field
 from quoth.recall.question import Question

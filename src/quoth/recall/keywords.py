@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from quoth.language.terms import term_id, terms
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE
 from quoth.recall.view import View
-from quoth.text.terms import term_id, terms
 
 MAX_TERMS = 24
 SATURATION = 0.9  # BM25's k1

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from quoth.recall.audible import HeardTurn, Piece, Span
 from quoth.recall.floor import ATTRIBUTE_WORTH
-from quoth.recall.hearing import HeardTurn, Piece, Span
 from quoth.recall.index import NONE
 
 # Beside a cosine.

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
+from quoth.language.dates import find_dates, mentions_time
+from quoth.language.sentences import sentence_spans
+from quoth.language.terms import terms
 from quoth.recall import traits
 from quoth.recall.attributes import attributes_asked
 from quoth.recall.request import Query
 from quoth.recall.speakers import Speakers
+from quoth.records.clean import clean
 from quoth.records.times import EPOCH
-from quoth.text.clean import clean
-from quoth.text.dates import find_dates, mentions_time
-from quoth.text.sentences import sentence_spans
-from quoth.text.terms import terms
 
 MAX_CHARACTERS = 4000  # of a longer query, the two ends are read: that is where people put what they ask
 GIST = 250  # characters from each end that are encoded

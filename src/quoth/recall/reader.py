@@ -6,13 +6,13 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from quoth.recall.audible import Audible, HeardTurn, Span
 from quoth.recall.floor import COMPANION
-from quoth.recall.hearing import HeardTurn, Hearing, Span
 from quoth.recall.index import NONE
 from quoth.recall.matching import Match, Matcher, best_match
 from quoth.recall.ranking import Ranking
 from quoth.records import Memory
-from quoth.timeline import has_expired
+from quoth.records.timeline import has_expired
 
 SPARE = 6  # findings beyond those asked for, since standing can change the order
 READ_AHEAD = 3  # batches
@@ -38,9 +38,9 @@ class Finding:
 
 
 class Reader:
-    def __init__(self, conn: Connection, hearing: Hearing, ranking: Ranking, now: datetime) -> None:
-        self.space, self._now = hearing.space, now
-        self._conn, self._hearing, self._ranking, self._field = conn, hearing, ranking, ranking.field
+    def __init__(self, conn: Connection, audible: Audible, ranking: Ranking, now: datetime) -> None:
+        self.space, self._now = audible.space, now
+        self._conn, self._audible, self._ranking, self._field = conn, audible, ranking, ranking.field
         self._matcher = Matcher(ranking.term_weights, ranking.question.attributes)
 
     def findings(self, limit: int) -> list[Finding]:
@@ -61,26 +61,26 @@ class Reader:
         return found
 
     def shown(self, memory_id: str) -> Memory | None:
-        return self._hearing.shown(self._conn, memory_id)
+        return self._audible.shown(self._conn, memory_id)
 
     def has_expired(self, turn: HeardTurn, span: Span, memory_id: str | None = None) -> bool:
         """Whether this memory, or else one that these words stated, was to hold only until a date that has passed."""
         ids = [memory_id] if memory_id else [str(said.memory_id) for said in turn.statements if said.overlaps(span)]
-        stated = (self._hearing.memory(self._conn, each) for each in ids)
+        stated = (self._audible.memory(self._conn, each) for each in ids)
         return any(memory and has_expired(memory, self._now) for memory in stated)
 
     def _stocked(self, batch: int) -> Iterator[tuple[int, float]]:
         """The slots with their scores. One that is not yet heard is fetched with those likely to be next."""
         field, slots = self._field, self._ranking.order()
         # Several questions of a small space with no write between them are a sign of more to come.
-        ahead = READ_AHEAD * batch if self._hearing.is_warm and len(field) == len(field.view) else 0
+        ahead = READ_AHEAD * batch if self._audible.is_warm and len(field) == len(field.view) else 0
         for at, slot in enumerate(slots):
-            if not self._hearing.has(field.nos[slot]):
-                self._hearing.fetch(self._conn, field, slots[at : 2 * at + max(batch, ahead)])
+            if not self._audible.has(field.nos[slot]):
+                self._audible.fetch(self._conn, field, slots[at : 2 * at + max(batch, ahead)])
             yield slot, self._ranking.scores.item(slot)
 
     def _read(self, slot: int, score: float) -> Finding | None:
-        if (turn := self._hearing.turn(self._field.nos[slot])) is None:
+        if (turn := self._audible.turn(self._field.nos[slot])) is None:
             return None
         cosines = self._ranking.cosines_of(slot)
         sentences = self._matcher.matches(turn.sentences, cosines)
@@ -108,7 +108,7 @@ class Reader:
             return [finding]
         earned = finding.score
         finding.score -= OUTDATED
-        current = self._hearing.current(self._conn, finding.replaced)
+        current = self._audible.current(self._conn, finding.replaced)
         positions = self._field.view.positions_stating(current.id).tolist() if current else []
         if not current or not positions or (successor := self._statement_of(current.id, positions[-1])) is None:
             return [finding]
@@ -120,6 +120,6 @@ class Reader:
         return [successor, finding]
 
     def _statement_of(self, memory_id: str, position: int) -> Finding | None:
-        turn = self._hearing.stating(self._conn, self._field.view.turns["no"].item(position), memory_id)
+        turn = self._audible.stating(self._conn, self._field.view.turns["no"].item(position), memory_id)
         said = self._matcher.matches(turn.statements[:1], []) if turn else []
         return self._judged(Finding(0.0, self, turn, said[0], [], said)) if turn and said else None

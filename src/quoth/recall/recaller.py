@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from quoth.encoder import Encoder
 from quoth.errors import EncoderError
+from quoth.models.encoder import Encoder
+from quoth.recall.audible import Audible
 from quoth.recall.cache import SpaceCaches
 from quoth.recall.context import SHORTEST_LINE, context_block
 from quoth.recall.floor import background_cosine
-from quoth.recall.hearing import Hearing
 from quoth.recall.hits import hit_of
 from quoth.recall.question import read_question, shortened
 from quoth.recall.ranking import Ranking
@@ -20,7 +20,7 @@ from quoth.recall.reader import Finding, Reader
 from quoth.recall.request import Query, Scope
 from quoth.records import Hit, Memory
 from quoth.records.extraction import Vector
-from quoth.timeline import has_expired
+from quoth.records.timeline import has_expired
 
 Section = Callable[[str, "Vector | None"], str]
 
@@ -51,30 +51,30 @@ class Recaller:
 
     def rankings(
         self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors | None" = None
-    ) -> Iterator[tuple[Hearing, Ranking]]:
+    ) -> Iterator[tuple[Audible, Ranking]]:
         vectors = _Vectors(self._encoder) if vectors is None else vectors
         for scope in _distinct(scopes):
-            ranker, hearing = self._spaces.open(conn, scope, query)
+            ranker, audible = self._spaces.open(conn, scope, query)
             if len(ranker.view):
                 question = read_question(query, ranker.view.speakers)
                 vector = vectors[question.text] if ranker.view.passage_count else None
-                yield hearing, ranker.rank(question, vector, 0 if vector is None else self._calibration(), query.k)
+                yield audible, ranker.rank(question, vector, 0 if vector is None else self._calibration(), query.k)
 
     def _findings(self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors") -> list[Finding]:
         if query.k < 1:
             return []
         found = [
             finding
-            for hearing, ranking in self.rankings(conn, scopes, query, vectors)
-            for finding in Reader(conn, hearing, ranking, _present(query)).findings(query.k)
+            for audible, ranking in self.rankings(conn, scopes, query, vectors)
+            for finding in Reader(conn, audible, ranking, _present(query)).findings(query.k)
         ]
         return sorted(found, key=lambda finding: -finding.score)[: query.k]
 
     def _pinned(self, conn: Connection, scope: Scope, query: Query) -> Iterator[Memory]:
-        ranker, hearing = self._spaces.open(conn, scope, query)
-        for dossier in hearing.shelf.pinned(conn):
-            memory = hearing.memory(conn, dossier.id)
-            in_view = (len(ranker.view.positions_stating(part.id)) for part in dossier.parts or [dossier])
+        ranker, audible = self._spaces.open(conn, scope, query)
+        for stored in audible.row_cache.pinned(conn):
+            memory = audible.memory(conn, stored.id)
+            in_view = (len(ranker.view.positions_stating(part.id)) for part in stored.parts or [stored])
             if (
                 memory
                 and memory.status in ("active", "consolidated")

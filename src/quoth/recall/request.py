@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from quoth.gate import Gate
+from quoth.records.gate import Gate
 from quoth.records.times import micros
 from quoth.storage.spaces import SpaceRow
 

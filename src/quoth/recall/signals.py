@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from quoth.language.terms import term_id
 from quoth.recall import traits
 from quoth.recall.arrays import Array
 from quoth.recall.field import Field, Likeness, summed
@@ -9,7 +10,6 @@ from quoth.recall.index import NONE
 from quoth.recall.keywords import Keywords, saturated
 from quoth.recall.question import Period, Question
 from quoth.recall.view import View
-from quoth.text.terms import term_id
 
 Signals = dict[str, Array]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from quoth.text.terms import STOP_WORDS, words
+from quoth.language.terms import STOP_WORDS, words
 
 LONGEST_NAME = 4
 FEW = 8

@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from quoth.encoder.vectors import unit
-from quoth.gate import Gate
+from quoth.models.encoder.vectors import unit
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE, SpaceIndex
 from quoth.recall.metadata import pairs
 from quoth.recall.request import Query
 from quoth.recall.speakers import Speakers
 from quoth.records import TEAM
+from quoth.records.gate import Gate
 from quoth.records.times import DAY
 
 LONGEST_PAUSE = DAY // 2  # after a longer one, a session goes on in a new sitting

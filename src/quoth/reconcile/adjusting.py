@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quoth.errors import InputError
-from quoth.gate import PRIVATE, Gate
-from quoth.reconcile import secrecy, unsealing
+from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import head_row
-from quoth.reconcile.workbench import Workbench
+from quoth.reconcile.private import secrecy, unsealing
 from quoth.records import Status
-from quoth.records.stored import Cause, Dossier, Statement
+from quoth.records.gate import PRIVATE, Gate
+from quoth.records.stored import Cause, Statement, StoredMemory
 from quoth.records.times import now_micros
 from quoth.storage import memories, messages
 from quoth.storage.database import Transaction
@@ -18,21 +18,27 @@ SETTABLE: tuple[Status, ...] = ("active", "completed", "archived")
 
 
 def adjust(
-    tx: Transaction, dossier: Dossier, gate: Gate, *, visibility: int | None, pinned: bool | None, status: Status | None
+    tx: Transaction,
+    stored: StoredMemory,
+    gate: Gate,
+    *,
+    visibility: int | None,
+    pinned: bool | None,
+    status: Status | None,
 ) -> None:
     """A summary's visibility and status are those of its parts, so they are set there."""
     if status not in (None, *SETTABLE):
         raise InputError("status must be active, completed or archived")
-    if dossier.parts and pinned is not None:
-        dossier.pinned = pinned
-        memories.save_heads(tx, [head_row(dossier, tx.next_no())])
+    if stored.parts and pinned is not None:
+        stored.pinned = pinned
+        memories.save_heads(tx, [head_row(stored, tx.next_no())])
         pinned = None
-    bench = Workbench(tx)
-    for target in bench.load([part.id for part in dossier.parts or [dossier]]):
+    changes = MemoryChanges(tx)
+    for target in changes.load([part.id for part in stored.parts or [stored]]):
         heard = [said for said in target.statements if gate.admits(said.visibility, said.circle)]
         if visibility is not None and visibility < PRIVATE:
-            unsealing.unseal(bench, heard, secrecy.corrected_by(bench, heard, gate))
-        bench.rewrite(
+            unsealing.unseal(changes, heard, secrecy.corrected_by(changes, heard, gate))
+        changes.rewrite(
             [
                 replace(said, locked=True, visibility=said.visibility if visibility is None else visibility)
                 for said in heard
@@ -43,18 +49,18 @@ def adjust(
         if status is not None:
             target.set_status, target.set_at = status, max(now_micros(), *(said.order.said_at for said in heard))
         if visibility == PRIVATE:
-            _mark_private(bench, heard, secrecy.corrected_by(bench, heard, gate))
+            _mark_private(changes, heard, secrecy.corrected_by(changes, heard, gate))
         elif visibility is not None:
             _tighten_sources(tx, heard, visibility)
-    bench.flush()
+    changes.flush()
 
 
-def _mark_private(bench: Workbench, marked: Sequence[Statement], corrected: Sequence[Statement]) -> None:
+def _mark_private(changes: MemoryChanges, marked: Sequence[Statement], corrected: Sequence[Statement]) -> None:
     """To a listener who cannot hear a correction, the wording behind it would stand again."""
-    secrecy.seal_all(bench, [said.passage for said in marked], Cause.MARKED)
-    secrecy.seal_all(bench, [said.passage for said in corrected], Cause.CORRECTED)
-    bench.rewrite(replace(said, visibility=PRIVATE) for said in corrected)
-    secrecy.seal_recalled(bench, [said.passage for said in (*marked, *corrected)])
+    secrecy.seal_all(changes, [said.passage for said in marked], Cause.MARKED)
+    secrecy.seal_all(changes, [said.passage for said in corrected], Cause.CORRECTED)
+    changes.rewrite(replace(said, visibility=PRIVATE) for said in corrected)
+    secrecy.seal_recalled(changes, [said.passage for said in (*marked, *corrected)])
 
 
 def _tighten_sources(tx: Transaction, statements: Sequence[Statement], visibility: int) -> None:

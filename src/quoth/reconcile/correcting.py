@@ -6,39 +6,39 @@ from datetime import date, datetime, time, timedelta
 from sqlalchemy import Connection
 
 from quoth.errors import InputError, NotFoundError
-from quoth.gate import Gate
-from quoth.reconcile.workbench import Workbench
+from quoth.language.dates import find_dates
+from quoth.reconcile.changes import MemoryChanges
 from quoth.records.extraction import Claim
-from quoth.records.stored import Dossier, Retirement, Statement
+from quoth.records.gate import Gate
+from quoth.records.stored import Retirement, Statement, StoredMemory
+from quoth.records.timeline import Standing, standing
 from quoth.records.times import moment_at
-from quoth.storage import dossiers
-from quoth.text.dates import find_dates
-from quoth.timeline import Standing, standing
+from quoth.storage import stored_memories
 
 STEP = 1  # microsecond: how long after the memory's last statement its correction is dated
 
 
 def to_correct(conn: Connection, space_id: int, memory_id: str, gate: Gate) -> Standing:
     """The memory, or the latest correction of it, which the next one replaces."""
-    dossier = dossiers.resolve(conn, space_id, memory_id)
-    if dossier and dossier.summary is not None:
+    stored = stored_memories.resolve(conn, space_id, memory_id)
+    if stored and stored.summary is not None:
         raise InputError("that memory is a summary: correct the part that is wrong, which its history lists")
-    if dossier is None or (stands := standing(dossier, gate)) is None:
+    if stored is None or (stands := standing(stored, gate)) is None:
         raise NotFoundError("there is no memory with that id")
-    while corrected := _correction_of(conn, space_id, dossier, stands.lead, gate):
-        dossier, stands = corrected
+    while corrected := _correction_of(conn, space_id, stored, stands.lead, gate):
+        stored, stands = corrected
     return stands
 
 
 def _correction_of(
-    conn: Connection, space_id: int, dossier: Dossier, lead: Statement, gate: Gate
-) -> tuple[Dossier, Standing] | None:
+    conn: Connection, space_id: int, stored: StoredMemory, lead: Statement, gate: Gate
+) -> tuple[StoredMemory, Standing] | None:
     """One that someone has also said for themselves is a memory in its own right, and is left alone."""
-    endings = {ending.statement_id: ending for ending in dossier.retirements if ending.order > lead.order}
-    notes = [said for said in dossiers.statements_with_ids(conn, space_id, endings) if said.origin == "note"]
+    endings = {ending.statement_id: ending for ending in stored.retirements if ending.order > lead.order}
+    notes = [said for said in stored_memories.statements_with_ids(conn, space_id, endings) if said.origin == "note"]
     for note in sorted(notes, key=lambda note: note.order, reverse=True):
         if _is_dated_as_correction(endings[note.id], lead) or _is_early_correction(note, lead):
-            successor = dossiers.load(conn, space_id, [note.memory_id])[note.memory_id]
+            successor = stored_memories.load(conn, space_id, [note.memory_id])[note.memory_id]
             stands = standing(successor, gate)
             if stands and stands.head.id == stands.lead.id == note.id:
                 return successor, stands
@@ -93,11 +93,11 @@ def _new_day(was: Claim, content: str, at: datetime) -> date | None:
     return days[-1] if days else None
 
 
-def take_place(bench: Workbench, lead: Statement, correction: Statement) -> None:
+def take_place(changes: MemoryChanges, lead: Statement, correction: Statement) -> None:
     """`lead` is the last statement of the corrected memory. What had ended that memory ends the correction too."""
-    (old,) = bench.load([lead.memory_id])
-    bench.rewrite([replace(said, locked=True) for said in old.statements])
-    new = bench.edit(correction.memory_id)
+    (old,) = changes.load([lead.memory_id])
+    changes.rewrite([replace(said, locked=True) for said in old.statements])
+    new = changes.edit(correction.memory_id)
     new.pinned, old.pinned = new.pinned or old.pinned, False
     if correction.memory_id != correction.id:
         return  # it joined a memory that has a history of its own

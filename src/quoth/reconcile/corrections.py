@@ -2,9 +2,9 @@
 
 import secrets
 
-from quoth.reconcile.workbench import Workbench
-from quoth.records.stored import Dossier, Statement
-from quoth.storage import dossiers
+from quoth.reconcile.changes import MemoryChanges
+from quoth.records.stored import Statement, StoredMemory
+from quoth.storage import stored_memories
 
 _OPENING = "quoth-corrects-"  # opens the id of a correction's message
 
@@ -13,12 +13,12 @@ def message_id_for(memory_id: str) -> str:
     return f"{_OPENING}{memory_id}-{secrets.token_hex(4)}"
 
 
-def corrected_by(bench: Workbench, said: Statement) -> list[Statement]:
+def corrected_by(changes: MemoryChanges, said: Statement) -> list[Statement]:
     """The statements whose wording this one put right, if it is a correction."""
     target = _target(said)
     if target is None:
         return []
-    retired = bench.load(dossiers.ids_retired_by(bench.tx.conn, bench.tx.space.id, [said.id]))
+    retired = changes.load(stored_memories.ids_retired_by(changes.tx.conn, changes.tx.space.id, [said.id]))
     return [
         earlier
         for memory in retired
@@ -28,7 +28,7 @@ def corrected_by(bench: Workbench, said: Statement) -> list[Statement]:
     ]
 
 
-def _is_meant(memory: Dossier, target: str) -> bool:
+def _is_meant(memory: StoredMemory, target: str) -> bool:
     """A second correction of one memory also replaces the first."""
     return target == memory.id or any(target in (old.id, _target(old)) for old in memory.statements)
 

@@ -1,7 +1,7 @@
 """Stored search terms and look-up handles record what made them, and are made again when that changes."""
 
 from quoth.reconcile.lookup import Lookup
-from quoth.storage import dossiers, memories, messages, spaces
+from quoth.storage import memories, messages, spaces, stored_memories
 from quoth.storage.database import Transaction
 from quoth.storage.spaces import DERIVED_BY, MADE_BY
 
@@ -20,8 +20,8 @@ def bring_up_to_date(tx: Transaction) -> bool:
     ids = memories.all_ids(tx.conn, tx.space.id)
     memories.remove_handles(tx, ids)
     for start in range(0, len(ids), PAGE):
-        page = dossiers.load(tx.conn, tx.space.id, ids[start : start + PAGE])
-        statements = [said for dossier in page.values() for said in dossier.statements]
+        page = stored_memories.load(tx.conn, tx.space.id, ids[start : start + PAGE])
+        statements = [said for stored in page.values() for said in stored.statements]
         if "terms" in stale:
             memories.remove_statements(tx, [said.id for said in statements])
             memories.add_statements(tx, statements)

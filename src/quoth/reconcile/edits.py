@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from quoth.reconcile.blanking import blank_words, erased_digest
-from quoth.reconcile.secrecy import Span
-from quoth.reconcile.tombstones import buried_words
-from quoth.reconcile.workbench import Workbench
+from quoth.reconcile.changes import MemoryChanges
+from quoth.reconcile.forget.blanking import blank_words, erased_digest
+from quoth.reconcile.forget.tombstones import buried_words
+from quoth.reconcile.private.secrecy import Span
+from quoth.records.clean import BLANK
 from quoth.records.stored import Passage, Statement, StoredMessage
 from quoth.storage import sessions
 from quoth.storage.database import Transaction
-from quoth.text.clean import BLANK
 
 REACH = 2000  # how far an edit may move forgotten words, and they are still found
 _BLANKED = re.compile(f"{BLANK}+")
@@ -44,12 +44,12 @@ def follow_edits(tx: Transaction, edited: Mapping[int, StoredMessage]) -> list[S
 
     Returns the other messages that lost a statement by it, such as the answer to a reworded question.
     """
-    bench = Workbench(tx)
-    moved = {statement: _moved(statement, edited) for statement in bench.citing(edited.keys())}
+    changes = MemoryChanges(tx)
+    moved = {statement: _moved(statement, edited) for statement in changes.citing(edited.keys())}
     lost = [old for old, new in moved.items() if new is None]
-    bench.remove(lost, revive=True)
-    bench.rewrite(filter(None, moved.values()))
-    bench.flush()
+    changes.remove(lost, revive=True)
+    changes.rewrite(filter(None, moved.values()))
+    changes.flush()
     bereft = {said.passage.message.no: said.passage.message for said in lost if said.origin == "turn"}
     return [message for no, message in bereft.items() if no not in edited]
 

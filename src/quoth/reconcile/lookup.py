@@ -10,12 +10,12 @@ from functools import cache
 
 import numpy as np
 
+from quoth.language.terms import terms
 from quoth.records import TEAM
 from quoth.records.extraction import Claim
 from quoth.records.stored import Statement
 from quoth.storage import entities, memories
 from quoth.storage.database import Transaction
-from quoth.text.terms import terms
 
 POSTINGS_PER_HANDLE = 32
 SHORTLIST = 32

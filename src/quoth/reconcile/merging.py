@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from quoth.reconcile import secrecy
+from quoth.reconcile.changes import MemoryChanges, new_id
 from quoth.reconcile.directory import Directory, prune
 from quoth.reconcile.lookup import closeness
 from quoth.reconcile.placing import LEAST_CLOSENESS, Placer, Tally
+from quoth.reconcile.private import secrecy
 from quoth.reconcile.verdicts import Verdicts
-from quoth.reconcile.workbench import Workbench, new_id
 from quoth.records import TEAM
 from quoth.records.extraction import Finding, Span, Verified
 from quoth.records.stored import Cause, Passage, Statement, StoredMessage
@@ -44,7 +44,7 @@ def merge(tx: Transaction, reading: Reading, verdicts: Verdicts) -> Tally:
 class _Merger:
     def __init__(self, tx: Transaction, reading: Reading, verdicts: Verdicts) -> None:
         self.tx, self.reading, self.verdicts = tx, reading, verdicts
-        self.bench = Workbench(tx)
+        self.changes = MemoryChanges(tx)
         self.directory = Directory(tx, reading.speaker_ids)
         self.messages = [message for message in reading.turns if message and message.no in reading.settled]
         self.speakers: dict[int, EntityRow] = {}
@@ -53,19 +53,19 @@ class _Merger:
         self._meet_everyone()
         found = [(finding, said) for finding in self.reading.verified.findings if (said := self._statement(finding))]
         nearby = {message.no: message for message in (*self.reading.context, *self.reading.turns) if message}
-        standing, secret = self.bench.citing(nearby.keys()), secrecy.secret_terms(nearby.values())
+        standing, secret = self.changes.citing(nearby.keys()), secrecy.secret_terms(nearby.values())
         fresh = self._without_repetitions([said for _, said in found], standing)
         fresh = self._replace_earlier_reading(fresh, standing)
 
         hints = {said.id: finding.replaces for finding, said in found if finding.replaces}
         speaker_nos = {message.speaker_id: self.speakers[message.no].no for message in self.messages}
-        placer = Placer(self.bench, self.verdicts, speaker_nos=speaker_nos, hints=hints)
+        placer = Placer(self.changes, self.verdicts, speaker_nos=speaker_nos, hints=hints)
         placed = placer.place(fresh)
-        secrecy.seal_all(self.bench, [said.passage for finding, said in found if finding.private])
+        secrecy.seal_all(self.changes, [said.passage for finding, said in found if finding.private])
         borrowers = [said.passage for _, said in found if secret and secrecy.borrowed_terms(said) & secret]
-        secrecy.seal_all(self.bench, borrowers, Cause.ECHO)
-        secrecy.seal_other_sayings(self.bench, {said.memory_id for said in placed if said.memory_id != said.id})
-        self.bench.flush()
+        secrecy.seal_all(self.changes, borrowers, Cause.ECHO)
+        secrecy.seal_other_sayings(self.changes, {said.memory_id for said in placed if said.memory_id != said.id})
+        self.changes.flush()
         self._record_names()
         return placer.tally
 
@@ -136,8 +136,8 @@ class _Merger:
                 again.append(replace(said, id=old.id, memory_id=old.memory_id, visibility=visibility))
             elif not said.passage.overlaps((p.start, p.end) for p in locked if p.message.no == said.passage.message.no):
                 new.append(said)
-        self.bench.rewrite(again)
-        self.bench.remove([*earlier.values(), *_outranked(here, new)], revive=True)
+        self.changes.rewrite(again)
+        self.changes.remove([*earlier.values(), *_outranked(here, new)], revive=True)
         return new
 
     def _record_names(self) -> None:

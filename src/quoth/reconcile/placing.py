@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import owners_standing
 from quoth.reconcile.lookup import Lookup, closeness, is_shared
 from quoth.reconcile.verdicts import Verdicts, status_after
-from quoth.reconcile.workbench import Workbench
 from quoth.records.judging import Verdict
-from quoth.records.stored import Dossier, Statement
+from quoth.records.stored import Statement, StoredMemory
 from quoth.storage import entities
 
 JUDGED = 4  # of the shortlist, how many go before the judge
@@ -27,7 +27,7 @@ class Tally:
 class _Finding(NamedTuple):
     """The verdict on a new statement and one of a memory's, whichever of them was said first."""
 
-    memory: Dossier
+    memory: StoredMemory
     said: Statement
     verdict: Verdict
 
@@ -40,14 +40,14 @@ class Placer:
 
     def __init__(
         self,
-        bench: Workbench,
+        changes: MemoryChanges,
         verdicts: Verdicts,
         *,
         speaker_nos: dict[str, int] | None = None,
         hints: Mapping[str, str] | None = None,
         corrects: Mapping[str, Statement] | None = None,
     ) -> None:
-        self.bench, self.verdicts, self.speaker_nos = bench, verdicts, speaker_nos or {}
+        self.changes, self.verdicts, self.speaker_nos = changes, verdicts, speaker_nos or {}
         self.hints, self.corrects = hints or {}, corrects or {}
         self.tally = Tally()
 
@@ -57,9 +57,9 @@ class Placer:
         self._finish()
         return list(filter(None, placed))
 
-    def adopt(self, moved: Iterable[Dossier]) -> None:
+    def adopt(self, moved: Iterable[StoredMemory]) -> None:
         """Weigh memories that have been given another subject against that subject's own."""
-        pending = self._begin([said for dossier in moved for said in dossier.statements])
+        pending = self._begin([said for stored in moved for said in stored.statements])
         homes = {said.memory_id: said.memory_id for said in pending}
         for said in pending:
             findings = self._findings(said, leaving_out=homes[said.memory_id])
@@ -73,8 +73,8 @@ class Placer:
     def _begin(self, statements: Iterable[Statement]) -> list[Statement]:
         """Returns them in the order in which they were said."""
         pending = sorted(statements, key=lambda said: said.order)
-        self._lookup = Lookup(self.bench.tx, pending, self.speaker_nos)
-        self.bench.skim({memory_id for said in pending for memory_id in self._lookup.shortlist(said)})
+        self._lookup = Lookup(self.changes.tx, pending, self.speaker_nos)
+        self.changes.skim({memory_id for said in pending for memory_id in self._lookup.shortlist(said)})
         return pending
 
     def _finish(self) -> None:
@@ -85,7 +85,7 @@ class Placer:
         """Minutes that are taken after a rename may give a task to the old name, which is the one that was spoken."""
         if said.claim.item is None:
             return said
-        tx = self.bench.tx
+        tx = self.changes.tx
         entity = entities.load(tx.conn, tx.space.id, [said.subject_no]).get(said.subject_no)
         if entity is None or not entity.named_by_owner or entity.name == said.claim.subject:
             return said
@@ -102,16 +102,16 @@ class Placer:
                 return None
             statement = replace(statement, vote=False)
         statement = replace(statement, memory_id=home.id if home else statement.id)
-        self.bench.add(statement)
+        self.changes.add(statement)
         self.tally.added += home is None
         self.tally.reinforced += home is not None and statement.vote
         self._settle(statement, findings)
-        if corrected and self.bench.load([corrected.memory_id]):
-            self.bench.retire(corrected.memory_id, statement, "superseded")
+        if corrected and self.changes.load([corrected.memory_id]):
+            self.changes.retire(corrected.memory_id, statement, "superseded")
         return statement
 
-    def _says_already(self, message_no: int, memory: Dossier) -> bool:
-        cited = self.bench.citing([message_no])
+    def _says_already(self, message_no: int, memory: StoredMemory) -> bool:
+        cited = self.changes.citing([message_no])
         return any(said.memory_id == memory.id and said.passage.message.no == message_no for said in cited)
 
     def _findings(self, statement: Statement, leaving_out: str | None) -> list[_Finding]:
@@ -119,7 +119,7 @@ class Placer:
         ids = (self._lookup.shortlist(statement) | ({hinted} if hinted else set())) - {leaving_out or ""}
         rivals = [
             (closeness(statement.claim, said.claim) + (memory.id == hinted), memory, said)
-            for memory in self.bench.skim(ids)
+            for memory in self.changes.skim(ids)
             for said in _spokesmen(memory, statement)
         ]
         rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
@@ -133,13 +133,13 @@ class Placer:
                 findings.append(_Finding(memory, said, verdict))
         return findings
 
-    def _home(self, statement: Statement, findings: Sequence[_Finding]) -> Dossier | None:
+    def _home(self, statement: Statement, findings: Sequence[_Finding]) -> StoredMemory | None:
         """The memory that it repeats. If it repeats several, they were one all along."""
         same = [each for each in findings if each.verdict == "same" and each.said.subject_no == statement.subject_no]
         twins = list({each.memory.id: each.memory for each in same}.values())
         if len(twins) < 2:
             return twins[0] if twins else None
-        twins = self.bench.load([twin.id for twin in twins])
+        twins = self.changes.load([twin.id for twin in twins])
         said = {s.id for twin in twins for s in twin.statements}
         if any(ending.statement_id in said for twin in twins for ending in twin.retirements):
             return max(twins, key=lambda twin: max(s.order for s in twin.statements))  # a correction keeps them apart
@@ -151,7 +151,7 @@ class Placer:
         return home
 
     def _merge(self, home_id: str, other_id: str) -> None:
-        self.bench.merge(home_id, other_id)
+        self.changes.merge(home_id, other_id)
         self._lookup.merge(home_id, other_id)
 
     def _settle(self, statement: Statement, findings: Sequence[_Finding]) -> None:
@@ -161,14 +161,14 @@ class Placer:
                 continue
             if said.order > statement.order:
                 if status := status_after(verdict, statement.claim):
-                    for later in self.bench.load([rival.id])[0].statements:
+                    for later in self.changes.load([rival.id])[0].statements:
                         if later.order > statement.order and (later.vote or not statement.vote):
-                            self.bench.retire(statement.memory_id, later, status)
+                            self.changes.retire(statement.memory_id, later, status)
             elif corrected and said.order > corrected.order:
                 continue  # it bears the same time as the corrected memory, but came after it
             elif (status := status_after(verdict, said.claim)) and (statement.vote or not said.vote):
                 was_active = owners_standing(rival).status == "active"
-                self.bench.retire(rival.id, statement, status)
+                self.changes.retire(rival.id, statement, status)
                 self.tally.superseded += was_active and owners_standing(rival).status != "active"
         self._lookup.file(statement)
 
@@ -183,7 +183,7 @@ def _words(said: Statement) -> list[str]:
     return [word.rstrip(".,;:!?") for word in said.claim.content.casefold().split()]
 
 
-def _spokesmen(memory: Dossier, statement: Statement) -> Iterator[Statement]:
+def _spokesmen(memory: StoredMemory, statement: Statement) -> Iterator[Statement]:
     """Of a memory's statements, the one to compare among those said earlier, and the one among those said later.
 
     It is the least private, so that no verdict on private words changes what a listener sees.

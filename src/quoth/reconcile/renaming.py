@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from quoth.errors import InputError, NotFoundError
+from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import head_row
 from quoth.reconcile.placing import Placer
 from quoth.reconcile.verdicts import Verdicts
-from quoth.reconcile.workbench import Workbench
 from quoth.records.stored import Statement
-from quoth.storage import dossiers, entities, memories, messages, spaces
+from quoth.storage import entities, memories, messages, spaces, stored_memories
 from quoth.storage.database import Transaction
 from quoth.storage.entities import ID_PREFIX, EntityRow, MentionRow, name_lookup
 
@@ -44,12 +44,12 @@ def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
     nearby = {
         place.no for no in {m.session_no for m in spoken.values()} for place in messages.places(conn, space_id, no)
     }
-    bench = Workbench(tx)
-    cited = bench.citing(nearby | {row.message_no for row in named})
-    bench.rewrite([new for said in cited if (new := _reworded(said, entity.no, old, name))])
-    summary_ids = {d.summary_id for d in bench.load({said.memory_id for said in cited}) if d.summary_id}
-    bench.flush()
-    for summary in dossiers.load(conn, space_id, summary_ids).values():
+    changes = MemoryChanges(tx)
+    cited = changes.citing(nearby | {row.message_no for row in named})
+    changes.rewrite([new for said in cited if (new := _reworded(said, entity.no, old, name))])
+    summary_ids = {d.summary_id for d in changes.load({said.memory_id for said in cited}) if d.summary_id}
+    changes.flush()
+    for summary in stored_memories.load(conn, space_id, summary_ids).values():
         summary.summary = old.sub(lambda _: name, summary.summary or "")
         memories.save_heads(tx, [head_row(summary, tx.next_no())])
 
@@ -88,9 +88,9 @@ def merge_entities(tx: Transaction, source: EntityRow, target: EntityRow, verdic
     entities.add_uses(tx, {row.message_no for row in named}, [row._replace(entity_no=target.no) for row in named], [])
     entities.add_aliases(tx, lookups.difference(entities.aliases_of(conn, space_id, [target.no])))
 
-    bench = Workbench(tx)
-    theirs = bench.load(dossiers.ids_about(conn, space_id, [source.no]))
-    bench.rewrite([replace(said, subject_no=target.no) for dossier in theirs for said in dossier.statements])
-    memories.remove_handles(tx, [dossier.id for dossier in theirs])
-    Placer(bench, verdicts).adopt(theirs)
-    bench.flush()
+    changes = MemoryChanges(tx)
+    theirs = changes.load(stored_memories.ids_about(conn, space_id, [source.no]))
+    changes.rewrite([replace(said, subject_no=target.no) for stored in theirs for said in stored.statements])
+    memories.remove_handles(tx, [stored.id for stored in theirs])
+    Placer(changes, verdicts).adopt(theirs)
+    changes.flush()

@@ -4,23 +4,23 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from quoth.reconcile.heads import head_row, owners_standing
-from quoth.records.stored import Dossier
-from quoth.storage import dossiers, memories
+from quoth.records.stored import StoredMemory
+from quoth.storage import memories, stored_memories
 from quoth.storage.database import Transaction
 
 MAX_SENTENCES = 3
 Company = tuple[int, int, int]
 
 
-def company_of(dossier: Dossier) -> Company | None:
+def company_of(stored: StoredMemory) -> Company | None:
     """Its subject, visibility and circle, which all parts of a summary share. None if it cannot be a part."""
-    kinds = {(statement.subject_no, statement.visibility, statement.circle) for statement in dossier.statements}
-    if len(kinds) != 1 or dossier.pinned or owners_standing(dossier).status != "active":
+    kinds = {(statement.subject_no, statement.visibility, statement.circle) for statement in stored.statements}
+    if len(kinds) != 1 or stored.pinned or owners_standing(stored).status != "active":
         return None
     return kinds.pop()
 
 
-def contents_of(parts: Sequence[Dossier]) -> list[str]:
+def contents_of(parts: Sequence[StoredMemory]) -> list[str]:
     heads = sorted((owners_standing(part).head for part in parts), key=lambda head: head.order)
     return [head.claim.content for head in heads]
 
@@ -34,7 +34,7 @@ def join(contents: Sequence[str]) -> str:
 
 def mend(tx: Transaction, summary_ids: Collection[str], reworded: Collection[str]) -> None:
     """Rebuild the summaries that lost a part, or are among `reworded`. One with a single part left is dissolved."""
-    for summary in dossiers.load(tx.conn, tx.space.id, summary_ids).values():
+    for summary in stored_memories.load(tx.conn, tx.space.id, summary_ids).values():
         everyone = summary.parts
         companies = {part.id: company_of(part) for part in everyone}
         common = Counter(filter(None, companies.values())).most_common(1)

@@ -11,18 +11,18 @@ import numpy as np
 
 from quoth.errors import ExtractionError, ProviderPausedError
 from quoth.reconcile import summaries
-from quoth.reconcile.blanking import Span, blank_messages, delete_messages, outside
+from quoth.reconcile.changes import MemoryChanges, new_id
 from quoth.reconcile.clusters import SMALLEST, clusters
+from quoth.reconcile.forget.blanking import Span, blank_messages, delete_messages, outside
 from quoth.reconcile.heads import head_row
-from quoth.reconcile.workbench import Workbench, new_id
 from quoth.records import UpkeepReport
+from quoth.records.clean import BLANK
 from quoth.records.extraction import CallTrace, Summariser, Vector
-from quoth.records.stored import Dossier
+from quoth.records.stored import StoredMemory
+from quoth.records.timeline import CAN_GO_IDLE
 from quoth.records.times import DAY
-from quoth.storage import dossiers, facts, jobs, memories, messages, upkeep
+from quoth.storage import facts, jobs, memories, messages, stored_memories, upkeep
 from quoth.storage.database import Database, Transaction
-from quoth.text.clean import BLANK
-from quoth.timeline import CAN_GO_IDLE
 
 FEWEST_TO_CONSOLIDATE = 21
 BATCH = 200
@@ -60,7 +60,7 @@ def _related(db: Database, space_id: int) -> Iterator[list[str]]:
             yield from ([ids[row] for row in group] for group in clusters(np.stack([members.pop(key) for key in ids])))
 
 
-def _parts(found: dict[str, Dossier], ids: Sequence[str]) -> list[Dossier]:
+def _parts(found: dict[str, StoredMemory], ids: Sequence[str]) -> list[StoredMemory]:
     """Those that can still be put together."""
     parts = [found[key] for key in ids if key in found and found[key].summary_id is None]
     companies = [summaries.company_of(part) for part in parts]
@@ -73,11 +73,13 @@ def _consolidate(db: Database, space_id: int, groups: list[list[str]], writer: S
     ids = [memory_id for group in groups for memory_id in group]
     written = _written(db, space_id, groups, writer) if writer else {}
     with db.write(space_id) as tx:
-        found = dossiers.load(tx.conn, space_id, ids)
+        found = stored_memories.load(tx.conn, space_id, ids)
         made = []
         for parts in filter(None, (_parts(found, group) for group in groups)):
             contents = summaries.contents_of(parts)
-            summary = Dossier(new_id(), summary=written.get(tuple(contents)) or summaries.join(contents), parts=parts)
+            summary = StoredMemory(
+                new_id(), summary=written.get(tuple(contents)) or summaries.join(contents), parts=parts
+            )
             for part in parts:
                 part.summary_id = summary.id
             made.append(summary)
@@ -89,7 +91,7 @@ def _consolidate(db: Database, space_id: int, groups: list[list[str]], writer: S
 def _written(db: Database, space_id: int, groups: list[list[str]], writer: Summariser) -> dict[tuple[str, ...], str]:
     """A model's wording for each set of statements. Where it fails, the statements are joined instead."""
     with db.read() as conn:
-        found = dossiers.load(conn, space_id, [memory_id for group in groups for memory_id in group])
+        found = stored_memories.load(conn, space_id, [memory_id for group in groups for memory_id in group])
     written: dict[tuple[str, ...], str] = {}
     traces: list[CallTrace] = []
     for parts in filter(None, (_parts(found, group) for group in groups)):
@@ -118,8 +120,8 @@ def _expire(db: Database, space_id: int, before: int) -> int:
 def _keep_only_quotes(tx: Transaction, nos: list[int]) -> int:
     """A message that has yet to be extracted is left whole."""
     old = {no: message for no, message in messages.load(tx.conn, tx.space.id, nos).items() if message.job_id is None}
-    bench = Workbench(tx)
-    cited, quoted = bench.citing(old.keys()), defaultdict[int, list[Span]](list)
+    changes = MemoryChanges(tx)
+    cited, quoted = changes.citing(old.keys()), defaultdict[int, list[Span]](list)
     for passage in (passage for said in cited for passage in said.passages):
         quoted[passage.message.no].append((passage.start, passage.end))
     unquoted = {no: outside((0, len(old[no].content)), spans) for no, spans in quoted.items() if no in old}
@@ -127,8 +129,8 @@ def _keep_only_quotes(tx: Transaction, nos: list[int]) -> int:
         no: [(a, b) for a, b in spans if old[no].content[a:b].strip(f"{BLANK} \n")] for no, spans in unquoted.items()
     }
     # A quote alone may not be enough to derive its memory from again.
-    bench.rewrite([replace(said, locked=True) for said in cited if not said.locked])
-    bench.flush()
+    changes.rewrite([replace(said, locked=True) for said in cited if not said.locked])
+    changes.flush()
     uncited = old.keys() - quoted.keys()
     if uncited:
         delete_messages(tx, uncited)

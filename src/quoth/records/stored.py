@@ -150,7 +150,7 @@ class Retirement:
 
 
 @dataclass(slots=True)
-class Dossier:
+class StoredMemory:
     """Everything known of one memory, before the gate. A summary has `parts` instead of statements."""
 
     id: str
@@ -162,4 +162,4 @@ class Dossier:
     summary: str | None = None
     statements: list[Statement] = field(default_factory=list)
     retirements: list[Retirement] = field(default_factory=list)
-    parts: list["Dossier"] = field(default_factory=list)
+    parts: list["StoredMemory"] = field(default_factory=list)

@@ -10,15 +10,14 @@ from importlib.util import find_spec
 from fastapi import FastAPI
 
 from quoth import __version__
+from quoth.api.store import Store
 from quoth.errors import QuothError
-from quoth.server import probes
+from quoth.server import probes, routes
 from quoth.server.edge import Edge
 from quoth.server.failures import handle_failures
 from quoth.server.metrics import Metrics
-from quoth.server.routes import ROUTERS
 from quoth.server.routing import SECURITY_SCHEME
 from quoth.server.ui.app import mount_page
-from quoth.store import Store
 
 RESTART_SECONDS = 5
 log = logging.getLogger("quoth.server")
@@ -50,7 +49,7 @@ def create_app(store: Store, *, work: bool = False, metrics_token: str | None = 
     logging.getLogger("uvicorn.access").disabled = True  # its lines hold paths and query strings; Edge's do not
     app.add_middleware(Edge, metrics=app.state.metrics)
     handle_failures(app)
-    for router in (*ROUTERS, probes.router):
+    for router in (routes.router, probes.router):
         app.include_router(router)
     mount_page(app, store)
     if find_spec("mcp"):  # an extra

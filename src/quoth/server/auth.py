@@ -2,11 +2,11 @@
 
 from starlette.requests import HTTPConnection
 
-from quoth.access.store import GrantedStore
+from quoth.api.access.granted_store import GrantedStore
+from quoth.api.store import Store
 from quoth.errors import AccessError
+from quoth.records.wire import UnauthenticatedError
 from quoth.server.threads import in_thread
-from quoth.store import Store
-from quoth.wire import UnauthenticatedError
 
 
 def bearer(request: HTTPConnection) -> str:

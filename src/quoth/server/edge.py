@@ -8,9 +8,9 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from quoth.records.wire import MAX_BODY, Problem
 from quoth.server.failures import failure
 from quoth.server.metrics import Metrics
-from quoth.wire import MAX_BODY, Problem
 
 log = logging.getLogger("quoth.server")
 access_log = logging.getLogger("quoth.server.access")

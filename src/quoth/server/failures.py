@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from quoth.errors import InputError, QuothError, StoreError, StoreUnavailableError
-from quoth.wire import KINDS, Failure, Problem
+from quoth.records.wire import KINDS, Failure, Problem
 
 RETRY_AFTER_SECONDS = 2
 log = logging.getLogger("quoth.server")

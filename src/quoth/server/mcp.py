@@ -9,21 +9,21 @@ from starlette.requests import Request
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from quoth import mcp_server
-from quoth.access.store import GrantedStore
+from quoth.agents import mcp_tools
+from quoth.api.access.granted_store import GrantedStore
+from quoth.api.space import Space
+from quoth.api.store import Store
 from quoth.errors import InputError, QuothError
+from quoth.records.wire import MAX_BODY
 from quoth.server.auth import authenticate
 from quoth.server.failures import response_for
-from quoth.space import Space
-from quoth.store import Store
-from quoth.wire import MAX_BODY
 
 PATH = "/mcp"
 
 
 def mount(app: FastAPI) -> None:
     """It keeps no sessions, so each call shows its own token, and any replica can answer it."""
-    server = mcp_server.create_server(_seat_of)
+    server = mcp_tools.create_server(_seat_of)
     server.streamable_http_app(
         json_response=True,
         stateless_http=True,
@@ -43,7 +43,7 @@ class _Endpoint:
         request = Request(scope)
         try:
             space = _space(await authenticate(self._store, request), request.query_params.get("space"))
-            request.state.seat = mcp_server.Seat(space)
+            request.state.seat = mcp_tools.Seat(space)
         except QuothError as error:
             await response_for(error)(scope, receive, send)
         else:
@@ -58,7 +58,7 @@ def _space(store: GrantedStore, named: str | None) -> Space:
     return store.space(own[0] if named is None else named)
 
 
-def _seat_of(request: mcp_server.Request) -> mcp_server.Seat:
+def _seat_of(request: mcp_tools.Request) -> mcp_tools.Seat:
     http: Any = request.request_context.request
-    seat: mcp_server.Seat = http.state.seat
+    seat: mcp_tools.Seat = http.state.seat
     return seat

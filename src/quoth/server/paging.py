@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from quoth.wire import Page
+from quoth.records.wire import Page
 
 T = TypeVar("T")
 CURSOR = r"^[0-9]{1,9}-[0-9a-f]{12}$"

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from quoth.errors import StoreError, StoreUnavailableError
+from quoth.records.tokens import ADMIN
+from quoth.records.wire import Failure
 from quoth.server.auth import authenticate, bearer
 from quoth.server.routing import needs
 from quoth.server.threads import in_thread
-from quoth.tokens import ADMIN
-from quoth.wire import Failure
 
 router = APIRouter(tags=["operations"], generate_unique_id_function=lambda route: route.name)
 

@@ -11,12 +11,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
-from quoth.access.store import GrantedStore
+from quoth.api.access.granted_store import GrantedStore
 from quoth.errors import InputError
+from quoth.records.tokens import Scope
+from quoth.records.wire import MAX_DEPTH, PREFIX, Failure
 from quoth.server.auth import granted
 from quoth.server.threads import in_thread
-from quoth.tokens import Scope
-from quoth.wire import MAX_DEPTH, Failure
 
 SECURITY_SCHEME = "token"
 SMALL_BODY = 65_536  # up to this size, a body is read before its token is checked, which saves a trip to a thread
@@ -93,13 +93,12 @@ class GuardedRoute(APIRoute):
         return guarded
 
 
-def new_router(tag: str) -> APIRouter:
+def new_router() -> APIRouter:
     responses: dict[int | str, dict[str, Any]] = {
         status: {"model": Failure, "description": text} for status, text in _FAILURES.items()
     }
     return APIRouter(
-        prefix="/v1",
-        tags=[tag],
+        prefix=PREFIX,
         route_class=GuardedRoute,
         responses=responses,
         generate_unique_id_function=lambda route: route.name,

@@ -14,10 +14,10 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 import quoth
+from quoth.api.store import Store
 from quoth.errors import InputError
 from quoth.server import edge
 from quoth.server.app import create_app
-from quoth.store import Store
 
 KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep an idle connection, so that they close it first
 SHUTDOWN_SECONDS = 30

@@ -1,17 +1,24 @@
 """What the routes take. These check types; `Space` checks values, with the same messages as it gives in Python."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from inspect import signature
+from operator import or_
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SkipValidation, StrictBool, StrictInt
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SkipValidation, StrictBool, StrictInt, create_model
 
-from quoth.arguments import MAX_BUDGET, MAX_K
-from quoth.records import Label, Status, Surface, Visibility
+from quoth.api.arguments import MAX_BUDGET, MAX_K
+from quoth.api.operations import OF_SPACE, Operation
+from quoth.api.space import Space
+from quoth.api.store import DEFAULT_ORG, Store
+from quoth.records import Label, Status, Visibility
 from quoth.records.extraction import Basis
+from quoth.records.times import When
+from quoth.records.tokens import Scope
+from quoth.records.wire import MAX_PAGE
 from quoth.server.paging import CURSOR
-from quoth.space import Space
-from quoth.store import DEFAULT_ORG, Store
-from quoth.tokens import READ, WRITE, Scope
-from quoth.wire import MAX_PAGE
 
 Name = Annotated[str, Field(coerce_numbers_to_str=True, json_schema_extra={"minLength": 1, "maxLength": 512})]
 Time = Annotated[str | float, Field(description="ISO 8601, or Unix seconds.", examples=["2026-03-10T09:00:00Z"])]
@@ -24,7 +31,11 @@ class Shape(BaseModel):
 
     def options(self, *omitted: str) -> dict[str, Any]:
         """The fields, as keywords for the call of the same name."""
-        return {name: value for name, value in self if name not in ("space", "org", *omitted)}
+        return {name: value for name, value in self if name not in omitted}
+
+    def of(self, store: Store) -> Any:
+        """What that call is made on."""
+        return store
 
 
 class InOrg(Shape):
@@ -38,6 +49,9 @@ class InSpace(InOrg):
 
     def of(self, store: Store) -> Space:
         return store.space(self.space, org=self.org)
+
+    def options(self, *omitted: str) -> dict[str, Any]:
+        return super().options("space", "org", *omitted)
 
 
 class OrgOrSpace(InOrg):
@@ -53,10 +67,6 @@ class Paged(InOrg):
     cursor: str | None = Field(None, pattern=CURSOR, description="The `next_cursor` of the page before.")
 
 
-class HeardPage(Heard, Paged):
-    pass
-
-
 class MessageIn(BaseModel):
     """A message. OpenAI's and Anthropic's shapes are taken too."""
 
@@ -69,35 +79,6 @@ class MessageIn(BaseModel):
     id: Name | None = Field(None, description="Unique in its session. It makes a repeated request safe.")
     at: Time | None = None
     metadata: dict[str, Any] | None = None
-
-
-class Add(InSpace):
-    messages: SkipValidation[list[MessageIn | str] | MessageIn | str]
-    session: Name | None = None
-    surface: Surface = "chat"
-    participants: list[Name] | None = None
-    wait: Wait = False
-
-
-class ListMessages(HeardPage):
-    session: Name | None = None
-    offset: int = Field(0, ge=0, le=10**8, description="Where the first page starts.")
-
-
-class End(InSpace):
-    session: Name
-    wait: Wait = False
-
-
-class ExtractSession(Shape):
-    org_id: Name = DEFAULT_ORG
-    agent_id: Name = Field(description="The space.")
-    session_id: Name
-    turns: SkipValidation[list[MessageIn] | None] = Field(None, description="Turns to store, which complete it.")
-
-
-class OfSession(Heard):
-    session: Name
 
 
 class EvidenceIn(BaseModel):
@@ -151,95 +132,61 @@ class SearchMemories(ListMemories):
     contains: str | None = Field(None, description="Words that must all stand in the memory.")
 
 
-class Correct(Heard):
-    content: str
-    name: Name | None = None
-    speaker_id: Name | None = None
-
-
-class Update(Heard):
-    visibility: Visibility | None = None
-    pinned: StrictBool | None = None
-    status: Literal["active", "completed", "archived"] | None = None
-
-
 class ForgetMemory(Heard):
     dry_run: bool = Field(False, description="Change nothing, and list the words that would go.")
 
 
-class Forget(Heard):
-    """Exactly one of `id`, `session`, `speaker`, `skill` and `everything`."""
-
-    id: Name | None = None
+class ListMessages(Heard, Paged):
     session: Name | None = None
-    speaker: Name | None = None
-    skill: Name | None = None
-    everything: StrictBool = False
-    dry_run: StrictBool = Field(False, description="Change nothing, and list the words that would go.")
+    offset: int = Field(0, ge=0, le=10**8, description="Where the first page starts.")
 
 
-class Recall(Heard):
-    query: str = Field(examples=["Where does Ana live?"])
-    k: StrictInt = Field(10, ge=1, le=MAX_K)
-    as_of: Time | None = None
-    now: Time | None = None
-    where: dict[str, Any] | None = Field(None, description="Values that the message's metadata must have.")
-    agent: Name | None = None
-    also: list[Name] = Field([], description="Further spaces to search.")
+# How an argument is written in a request: by its name if that is here, and else by its type.
+_BY_NAME: dict[str, Any] = {
+    "audience": Audience,
+    "budget": Annotated[StrictInt, Field(ge=1, le=MAX_BUDGET, description="In tokens.")],
+    "content": str,
+    "instructions": str | None,
+    "k": Annotated[StrictInt, Field(ge=1, le=MAX_K)],
+    "messages": Annotated[list[MessageIn | str] | MessageIn | str, SkipValidation],
+    "query": Annotated[str, Field(examples=["Where does Ana live?"])],
+    "scopes": list[Scope],
+    "turns": Annotated[list[MessageIn] | None, SkipValidation],
+    "wait": Wait,
+}
+_BY_TYPE: dict[Any, Any] = {
+    str: Name,
+    When: Time,
+    Iterable[str]: list[Name],
+    Sequence[str]: list[Name],
+    Mapping[str, Any]: dict[str, Any],
+}
+_IN_JSON = {bool: StrictBool, int: StrictInt}  # a query string has only text
+_DEFAULTS = {"wait": False, "org_id": DEFAULT_ORG}  # where a request's is not the method's
 
 
-class Context(Recall):
-    k: StrictInt = Field(50, ge=1, le=MAX_K)
-    budget: StrictInt = Field(1000, ge=1, le=MAX_BUDGET, description="In tokens.")
+def shape_of(operation: Operation) -> type[Shape]:
+    """The method's arguments, less those that stand in the path."""
+    verb, path = operation.route.split()
+    types = _BY_TYPE if verb in ("GET", "DELETE") else _BY_TYPE | _IN_JSON
+    _, *parameters = signature(operation.method).parameters.values()
+    fields: dict[str, Any] = {}
+    for parameter in parameters:
+        if parameter.name != "org" and f"{{{parameter.name}}}" not in path:
+            written = _BY_NAME.get(parameter.name) or _written(parameter.annotation, types)
+            default = ... if parameter.default is parameter.empty else parameter.default
+            fields[parameter.name] = written, _DEFAULTS.get(parameter.name, default)
+    bases: list[type[Shape]] = [InSpace] if operation in OF_SPACE.values() else []
+    if operation.paged_by:
+        bases.append(Paged)
+    if not bases:
+        bases.append(InOrg if any(parameter.name == "org" for parameter in parameters) else Shape)
+    title = (operation.route_name or operation.name).title().replace("_", "")
+    return create_model(title, __base__=tuple(bases), **fields)
 
 
-class Sync(InSpace):
-    skill: Name
-    payload: Any
-    wait: Wait = False
-
-
-class RenameEntity(InSpace):
-    entity: Name
-    name: Name
-
-
-class MergeEntities(InSpace):
-    entity: Name
-    into: Name
-
-
-class Trust(InSpace):
-    speaker_id: Name
-
-
-class Configure(InSpace):
-    instructions: str | None = None
-    categories: list[Name] | None = None
-    timezone: Name | None = Field(None, examples=["Europe/Oslo"])
-    default_visibility: dict[str, Visibility] | None = None
-
-
-class Reextract(InSpace):
-    dry_run: StrictBool = False
-    wait: Wait = False
-
-
-class Replay(OrgOrSpace):
-    id: StrictInt | None = Field(None, description="One dead job. Left out: all with fewer than five attempts.")
-    wait: Wait = False
-
-
-class Maintain(OrgOrSpace):
-    now: Time | None = None
-
-
-class ForgetSpeaker(InOrg):
-    speaker: Name
-
-
-class CreateToken(InOrg):
-    scopes: list[Scope] = [READ, WRITE]
-    spaces: list[Name] | None = None
-    listener: Name | None = None
-    name: Name | None = None
+def _written(annotation: Any, types: Mapping[Any, Any]) -> Any:
+    choices = get_args(annotation)
+    if NoneType in choices:
+        return _written(reduce(or_, (choice for choice in choices if choice is not NoneType)), types) | None
+    return types.get(annotation, annotation)

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, LargeBinary, Text, bindparam, cast, select, type_coerce
 
-from quoth.encoder.vectors import pack
+from quoth.models.encoder.vectors import pack
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import statements
 

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Select, bindparam, func, insert, select, update
 
 from quoth.records import Outcome
+from quoth.records.clean import clean
 from quoth.records.extraction import CallTrace
 from quoth.records.times import now_micros
 from quoth.storage.database import Transaction
 from quoth.storage.queries import first, in_space, run, run_many
 from quoth.storage.schema.ledger import jobs, traces
 from quoth.storage.schema.log import spaces
-from quoth.text.clean import clean
 
 OPEN_STATES = ("queued", "running")
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, and_, func, select, tuple_
 
 from quoth.errors import NotFoundError
-from quoth.gate import OWNER, Gate
+from quoth.records.gate import OWNER, Gate
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import memories, retirements, statements
 

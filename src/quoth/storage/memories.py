@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Table, bindparam, delete, insert, select, update
 
+from quoth.language.terms import term_ids
 from quoth.records.extraction import Vector
 from quoth.records.stored import Retirement, Statement
 from quoth.records.times import micros
 from quoth.storage.database import Transaction
 from quoth.storage.queries import among, in_space, rows_for, run_for, run_many
 from quoth.storage.schema.memory import citations, handles, memories, retirements, statements
-from quoth.text.terms import term_ids
 
 _INSERTS = {table: insert(table) for table in (memories, statements, citations, retirements, handles)}
 _UPDATE = update(memories).where(in_space(memories), memories.c.id == bindparam("memory"))

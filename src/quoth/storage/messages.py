@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, delete, insert, select, tuple_, update
 
+from quoth.language.terms import term_ids
 from quoth.records.stored import StoredMessage
 from quoth.storage import index_copies
 from quoth.storage.database import Transaction
 from quoth.storage.queries import among, in_space, rows_for, run, run_for, run_many
 from quoth.storage.schema.log import messages, sessions
-from quoth.text.terms import term_ids
 
 SEARCHED_KINDS = ("speech", "note")
 PAGE = 2000

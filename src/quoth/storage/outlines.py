@@ -1,6 +1,6 @@
 """Loading a memory that has been said very often, without all its repetitions.
 
-An outline is a dossier with only the statements and retirements that decide where the memory stands for the owner,
+An outline is a stored with only the statements and retirements that decide where the memory stands for the owner,
 and with some of each visibility. It serves to place a new statement. It must never be shown to anyone.
 """
 
@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, bindparam, func, literal_column, select, tuple_
 
-from quoth.records.stored import Dossier, Order, Retirement
-from quoth.storage import dossiers
+from quoth.records.stored import Order, Retirement, StoredMemory
+from quoth.storage import stored_memories
 from quoth.storage.queries import among, in_space, rows_for, run
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import retirements, statements
@@ -46,7 +46,7 @@ def _first_of_each_kind(query: Select[Any], *, with_latest: bool) -> Select[Any]
 _LONG_ONES = [_long_ones(table) for table in (statements, retirements)]
 _ENDS = _first_of_each_kind(_OF_MEMORY, with_latest=True)
 _FIRST_SINCE = _first_of_each_kind(_OF_MEMORY.where(tuple_(*_SAID_ORDER) > _PLACE), with_latest=False)
-_ENDINGS = dossiers.RETIREMENTS.where(retirements.c.memory_id == bindparam("memory")).limit(1)
+_ENDINGS = stored_memories.RETIREMENTS.where(retirements.c.memory_id == bindparam("memory")).limit(1)
 _ENDING_BEFORE = _ENDINGS.where(tuple_(*_ENDING_ORDER) < _PLACE).order_by(*(c.desc() for c in _ENDING_ORDER))
 _ENDING_AFTER = _ENDINGS.where(tuple_(*_ENDING_ORDER) >= _PLACE).order_by(*_ENDING_ORDER)
 
@@ -55,33 +55,33 @@ def long_among(conn: Connection, space_id: int, ids: Collection[str]) -> set[str
     return {row.memory_id for query in _LONG_ONES for row in rows_for(conn, query, space_id, ids)}
 
 
-def load(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, Dossier]:
-    found = dossiers.load_bare(conn, space_id, ids)
-    for dossier in found.values():
-        fill(conn, space_id, dossier)
+def load(conn: Connection, space_id: int, ids: Collection[str]) -> dict[str, StoredMemory]:
+    found = stored_memories.load_bare(conn, space_id, ids)
+    for stored in found.values():
+        fill(conn, space_id, stored)
     return found
 
 
-def fill(conn: Connection, space_id: int, dossier: Dossier) -> None:
+def fill(conn: Connection, space_id: int, stored: StoredMemory) -> None:
     """Give it the statements and retirements of its outline, in place of those that it has."""
 
     def rows(query: Select[Any], place: Order) -> list[Any]:
         bound = {"at": place.said_at, "number": place.message_no, "offset": place.start}
-        return list(run(conn, query, {"space": space_id, "memory": dossier.id, **bound}))
+        return list(run(conn, query, {"space": space_id, "memory": stored.id, **bound}))
 
     def endings(query: Select[Any], place: Order) -> list[Retirement]:
-        return [dossiers.retirement(row) for row in rows(query, place)]
+        return [stored_memories.retirement(row) for row in rows(query, place)]
 
-    ids = {row.id for row in run(conn, _ENDS, {"space": space_id, "memory": dossier.id})}
-    dossier.statements = dossiers.statements_with_ids(conn, space_id, ids)
-    last = max(dossier.statements, key=lambda said: (said.vote, said.claim.basis == "firsthand", said.order))
+    ids = {row.id for row in run(conn, _ENDS, {"space": space_id, "memory": stored.id})}
+    stored.statements = stored_memories.statements_with_ids(conn, space_id, ids)
+    last = max(stored.statements, key=lambda said: (said.vote, said.claim.basis == "firsthand", said.order))
     if not last.vote:
-        last = min(dossier.statements, key=lambda said: said.order)
+        last = min(stored.statements, key=lambda said: said.order)
     past = endings(_ENDING_BEFORE, last.order)
     later = endings(_ENDING_AFTER, last.order)
-    if dossier.set_at is not None:
-        later += endings(_ENDING_AFTER, Order(dossier.set_at + 1, 0, 0))
-    dossier.retirements = list(dict.fromkeys([*past, *later]))
+    if stored.set_at is not None:
+        later += endings(_ENDING_AFTER, Order(stored.set_at + 1, 0, 0))
+    stored.retirements = list(dict.fromkeys([*past, *later]))
     for ending in past:  # the first statement since then words the memory
         since = {row.id for row in rows(_FIRST_SINCE, ending.order)}
-        dossier.statements += dossiers.statements_with_ids(conn, space_id, since - ids)
+        stored.statements += stored_memories.statements_with_ids(conn, space_id, since - ids)

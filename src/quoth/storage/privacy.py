@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, select
 
-from quoth.gate import PRIVATE
+from quoth.records.gate import PRIVATE
 from quoth.records.stored import StoredMessage
 from quoth.storage import messages as log
 from quoth.storage.queries import in_space, run

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam
+from sqlalchemy import ColumnElement, Connection, FromClause, bindparam
 
 from quoth.storage.prepared import LISTED, Statement, run_directly
 
 CHUNK = 5000  # well under either engine's limit on bound values
 
 
-def in_space(table: Table) -> ColumnElement[bool]:
+def in_space(table: FromClause) -> ColumnElement[bool]:
     """Bound as `space`."""
     return table.c.space_id == bindparam("space")
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from quoth.gate import OWNER, Gate
+from quoth.records.clean import clean
+from quoth.records.gate import OWNER, Gate
 from quoth.storage import circles
 from quoth.storage.queries import first, run
 from quoth.storage.schema.log import spaces
-from quoth.text.clean import clean
 
 _NAMED = select(spaces).where(spaces.c.org == bindparam("org"), spaces.c.name == bindparam("name"))
 _BY_ID = select(spaces).where(spaces.c.id == bindparam("space"))

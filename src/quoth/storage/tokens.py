@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from quoth.records.times import micros, moment_at, now_micros
+from quoth.records.tokens import Token
 from quoth.storage.queries import first
 from quoth.storage.schema.service import tokens
-from quoth.tokens import Token
 
 _GRANTED = ("id", "name", "org", "scopes", "spaces", "listener")
 _BY_ID = select(tokens).where(tokens.c.id == bindparam("token"))

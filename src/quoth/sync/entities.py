@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from quoth.language.scanning import lazy
 from quoth.sync.fields import WRAPPERS, Field, Item, Records, key_words, plain_key, word_set
-from quoth.text.scanning import lazy
 
 _NAMED = word_set(
     """attendee attendees participant participants organizer organiser creator author assignee assignees reporter owner

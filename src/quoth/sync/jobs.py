@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from quoth.encoder import Encoder
 from quoth.errors import EncoderError, InputError, LimitError
+from quoth.models.encoder import Encoder
 from quoth.records import SyncReport
 from quoth.storage import appdata, jobs
 from quoth.storage.appdata import ItemRow

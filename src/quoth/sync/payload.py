@@ -12,12 +12,12 @@ from itertools import chain, islice
 from typing import Any
 
 from quoth.errors import InputError, LimitError
+from quoth.privacy.contacts import redact_contacts
+from quoth.privacy.credentials import is_sensitive_key, redact_secrets
+from quoth.privacy.credentials.values import looks_random
+from quoth.records.clean import clean
 from quoth.sync.authors import Authors
 from quoth.sync.fields import Field, Path, Scalar, key_words, last_name
-from quoth.text.clean import clean
-from quoth.text.contacts import redact_contacts
-from quoth.text.secrets import is_sensitive_key, redact_secrets
-from quoth.text.secrets.values import looks_random
 
 MAX_DEPTH = 100
 MAX_VALUES = 5_000_000

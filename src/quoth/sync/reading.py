@@ -4,14 +4,14 @@ from collections import defaultdict
 
 from sqlalchemy import Connection
 
-from quoth.gate import TRUSTED, Gate
+from quoth.language.block import defuse
+from quoth.language.terms import terms
 from quoth.records.extraction import Vector
+from quoth.records.gate import TRUSTED, Gate
 from quoth.storage import appdata
 from quoth.storage.appdata import ItemRow
 from quoth.storage.spaces import SpaceRow
 from quoth.sync.fields import BUCKETS, MAX_ITEMS
-from quoth.text.block import defuse
-from quoth.text.terms import terms
 
 HEADING = "[User working memory]"
 MAX_SECTION = 2000

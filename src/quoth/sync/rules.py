@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from quoth.language.scanning import fold, lazy, one_of
+from quoth.language.sentences import passages
 from quoth.sync.entities import entities_in
 from quoth.sync.fields import WRAPPERS, Bucket, Field, Item, Records, key_words, plain_key, records_of, word_set
-from quoth.text.scanning import fold, lazy, one_of
-from quoth.text.sentences import passages
 
 # Whole words of a key, so that "dislikes" is never taken for "likes". The first bucket to match wins.
 _KEYS: dict[Bucket, frozenset[str]] = {

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quoth.errors import ExtractionError
-from quoth.gate import PRIVATE, TRUSTED
+from quoth.privacy.health import is_clinical
+from quoth.privacy.secrecy import read_privacy
+from quoth.records.gate import PRIVATE, TRUSTED
 from quoth.storage.appdata import ItemRow
 from quoth.sync.fields import BUCKETS, MAX_ITEMS, Field, Item, key_words
 from quoth.sync.payload import MAX_TEXT, clean_text
 from quoth.sync.registry import rules_for
 from quoth.sync.rules import common_rules
-from quoth.text.health import is_clinical
-from quoth.text.privacy import read_privacy
 
 MAX_ITEM_LENGTH = 180
 _HEALTH_KEYS = frozenset(

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from quoth.errors import ExtractionError
+from quoth.privacy.credentials import redact_secrets
+from quoth.records.clean import clean
 from quoth.records.extraction import (
     BriefItem,
     Candidate,
@@ -19,8 +21,6 @@ from quoth.records.extraction import (
     Window,
     WordUse,
 )
-from quoth.text.clean import clean
-from quoth.text.secrets import redact_secrets
 from quoth.verify import fields, times, words
 from quoth.verify.grounds import Conversation, Grounds
 from quoth.verify.quotes import Source

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from quoth.records.clean import BLANK
 from quoth.records.extraction import Turn
-from quoth.text.clean import BLANK
 from quoth.verify import words
 
 MAX_OCCURRENCES = 64

@@ -2,8 +2,8 @@
 
 from datetime import UTC, date, datetime, time
 
+from quoth.language.dates import DateMention, find_dates, mentions_time
 from quoth.records.extraction import Turn
-from quoth.text.dates import DateMention, find_dates, mentions_time
 from quoth.verify import numbers
 from quoth.verify.quotes import Source
 from quoth.verify.words import is_english

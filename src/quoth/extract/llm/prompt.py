@@ -8,8 +8,8 @@ from importlib.resources import files
 from typing import Literal
 
 from quoth.extract.llm.parts import Part, Piece, estimate_tokens
+from quoth.privacy.credentials import redact_secrets
 from quoth.records.extraction import KnownMemory, Window
-from quoth.text.secrets import redact_secrets
 
 PromptName = Literal["extract", "minutes", "summary"]
 

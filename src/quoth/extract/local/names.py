@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from quoth.language import lexicon
+from quoth.language.sounds import likeness
 from quoth.models.note_taker.reading import Name
 from quoth.records import EntityKind, WordKind
 from quoth.records.extraction import Extraction, Mention, Turn, WordUse
-from quoth.text import lexicon
-from quoth.text.sounds import likeness
 
 MAX_PER_TURN = 40
 NEAR = 16  # characters between a person and the word for what they are to the speaker

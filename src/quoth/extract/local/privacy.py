@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from quoth.language.scanning import Span
+from quoth.language.sentences import sentence_spans
 from quoth.models.note_taker.notes import MOST_CHARACTERS, Note, TurnNotes, Voice, take_notes
+from quoth.privacy.secrecy import read_privacy
 from quoth.records.extraction import PrivateWords, Turn, Window
-from quoth.text.privacy import read_privacy
-from quoth.text.scanning import Span
-from quoth.text.sentences import sentence_spans
 
 # The probabilities from which a turn counts as asking for secrecy, and as telling of someone's health.
 ASKS_FOR_SECRECY = 0.5

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
+from quoth.language.dates import DateMention, find_dates, mentions_time
 from quoth.records.stored import overlaps
-from quoth.text.dates import DateMention, find_dates, mentions_time
 
 # These say nothing that their date doesn't. Others, such as "three weeks ago" or "on Friday", stay beside it.
 _PLAIN = re.compile(r"(?:yesterday|today|tomorrow|(?:last|this|next) (?:week|month|year))", re.I)

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime
 
 from quoth.extract.minutes.points import Point
-from quoth.text.dates import DateMention, find_dates
+from quoth.language.dates import DateMention, find_dates
 
 REPLY_CHARACTERS = 60
 

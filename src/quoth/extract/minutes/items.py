@@ -8,9 +8,9 @@ from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.points import Point
 from quoth.extract.minutes.repeats import weight_of
 from quoth.extract.wording import SURE, as_sentence, as_spoken, capitalised, support_for
+from quoth.language.terms import terms
 from quoth.records import TEAM, Durability, Label
 from quoth.records.extraction import BriefItem, Candidate
-from quoth.text.terms import terms
 
 MOST_CITED = 4
 _TRAITS: dict[str, tuple[Label, Durability]] = {

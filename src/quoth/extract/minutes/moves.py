@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quoth.extract.wording import is_spoilt
+from quoth.language.terms import terms
 from quoth.models.note_taker.labels import POINTS, REPLIES
 from quoth.models.note_taker.notes import Note, TurnNotes
 from quoth.records import TEAM
 from quoth.records.extraction import Citation, Turn, Window
-from quoth.text.terms import terms
 
 MINUTED = frozenset({"decision", "task", *POINTS, *REPLIES})
 

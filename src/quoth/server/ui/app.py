@@ -14,14 +14,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
+from quoth.api.store import Store
 from quoth.errors import AccessError, QuothError, StoreError
+from quoth.records.wire import KINDS
 from quoth.server.threads import in_thread
 from quoth.server.ui import guards, links, rendering, searches
-from quoth.server.ui.doors import Door, TokenDoor
 from quoth.server.ui.pages import backlog, entities, listing, memory, sessions, spaces
+from quoth.server.ui.sign_in import SignIn, TokenSignIn
 from quoth.server.ui.visit import Visit, root_of, set_cookie
-from quoth.store import Store
-from quoth.wire import KINDS
 
 ROOT = "/ui"
 COOKIE = "quoth_signed_in"
@@ -61,17 +61,17 @@ def mount_page(app: Starlette, store: Store) -> None:
         return links.redirect(f"{root_of(request)}{ROOT}/")
 
     hosts = os.environ.get("QUOTH_UI_HOSTS", "").lower().replace(",", " ").split()
-    app.routes.extend([Route(ROOT, to_first_page), Mount(ROOT, Page(TokenDoor(store, hosts)))])
+    app.routes.extend([Route(ROOT, to_first_page), Mount(ROOT, Page(TokenSignIn(store, hosts)))])
 
 
 class Page:
-    def __init__(self, door: Door) -> None:
-        self._door = door
+    def __init__(self, sign_in: SignIn) -> None:
+        self._sign_in = sign_in
         routes = [
             *(Route(f"/{page}", self._signed_in(page, view)) for page, view in VIEWS.items()),
             *(Route(f"/{page}", self._signed_in(page, act), methods=["POST"]) for page, act in ACTIONS.items()),
             Route("/leave", self._signed_in("leave", _leave), methods=["POST"]),
-            Route("/enter", self._enter, methods=["POST" if door.takes_tokens else "GET"]),
+            Route("/enter", self._enter, methods=["POST" if sign_in.takes_tokens else "GET"]),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ]
         self._app = Starlette(
@@ -85,7 +85,7 @@ class Page:
                 MutableHeaders(scope=message).update(guards.HEADERS)
             await send(message)
 
-        if self._door.answers_to(guards.host_of(Request(scope))):
+        if self._sign_in.answers_to(guards.host_of(Request(scope))):
             await self._app(scope, receive, with_headers)
         else:
             await PlainTextResponse(_FOREIGN_HOST, 400)(scope, receive, with_headers)
@@ -94,7 +94,7 @@ class Page:
         async def endpoint(request: Request) -> Response:
             form, credential = await _posted(request), request.cookies.get(COOKIE, "")
             try:
-                store, grant = await in_thread(self._door.admit)(credential)
+                store, grant = await in_thread(self._sign_in.admit)(credential)
             except AccessError as error:
                 return self._ask_to_sign_in(request, page, str(error) if credential else None)
             if request.method == "POST":
@@ -107,9 +107,9 @@ class Page:
 
     async def _enter(self, request: Request) -> Response:
         params, form = request.query_params, await _posted(request)
-        secret = form.get("token", "") if self._door.takes_tokens else params.get("key", "")
+        secret = form.get("token", "") if self._sign_in.takes_tokens else params.get("key", "")
         try:
-            credential, root = await in_thread(self._door.enter)(secret.strip(), root_of(request))
+            credential, root = await in_thread(self._sign_in.enter)(secret.strip(), root_of(request))
         except AccessError as error:
             return self._ask_to_sign_in(request, params.get("to", links.HOME), str(error))
         response = links.onward(root, params)
@@ -118,7 +118,7 @@ class Page:
 
     def _ask_to_sign_in(self, request: Request, page: str, problem: str | None) -> Response:
         root = root_of(request)
-        action = links.link(root, "enter", {**request.query_params, "to": page}) if self._door.takes_tokens else None
+        action = links.link(root, "enter", {**request.query_params, "to": page}) if self._sign_in.takes_tokens else None
         return rendering.render("sign_in", 401, visit=None, root=root, action=action, problem=problem)
 
 

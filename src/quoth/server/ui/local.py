@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from starlette.routing import Mount, Router
 from starlette.types import ASGIApp
 
+from quoth.api.store import Store
 from quoth.server import running
 from quoth.server.edge import Edge
 from quoth.server.metrics import Metrics
 from quoth.server.ui import links
 from quoth.server.ui.app import Page
-from quoth.server.ui.doors import LinkDoor
-from quoth.store import Store
+from quoth.server.ui.sign_in import LinkSignIn
 
 
 class LocalPage:
@@ -22,19 +22,19 @@ class LocalPage:
         self, store: Store, listener: socket.socket, start: Mapping[str, object], on_new_link: Callable[[str], object]
     ) -> None:
         self._listener, self._start = listener, start
-        self._door = LinkDoor(store, lambda key: on_new_link(self._link(key)))
+        self._sign_in = LinkSignIn(store, lambda key: on_new_link(self._link(key)))
 
     @property
     def link(self) -> str:
-        return self._link(self._door.key)
+        return self._link(self._sign_in.key)
 
     def _link(self, key: str) -> str:
         return links.link(running.url_of(self._listener), "enter", {"key": key, **self._start})
 
     def _app(self) -> ASGIApp:
         """The link points outside the secret path, since other users can read a browser's command line."""
-        page = Page(self._door)
-        return Edge(Router([Mount(self._door.root, page), Mount("", page)]), Metrics())
+        page = Page(self._sign_in)
+        return Edge(Router([Mount(self._sign_in.root, page), Mount("", page)]), Metrics())
 
     def run(self) -> None:
         """Returns after SIGINT or SIGTERM."""

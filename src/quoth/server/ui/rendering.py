@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
-from quoth.text.clean import printable
+from quoth.records.clean import printable
 
 
 def _inert(value: object) -> object:

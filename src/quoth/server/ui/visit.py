@@ -7,11 +7,11 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
+from quoth.api.space import Space
+from quoth.api.store import DEFAULT_ORG, Store
 from quoth.errors import InputError
+from quoth.records.tokens import ADMIN, WRITE, Grant
 from quoth.server.ui import links, rendering
-from quoth.space import Space
-from quoth.store import DEFAULT_ORG, Store
-from quoth.tokens import ADMIN, WRITE, Grant
 
 PLACE = ("org", "space", "as")
 MAX_DIGITS = 18

@@ -52,7 +52,7 @@ class VectorColumn(TypeDecorator[Any]):
         return dialect.type_descriptor(LargeBinary())
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
-        from quoth.encoder.vectors import pack, unpack
+        from quoth.models.encoder.vectors import pack, unpack
 
         if value is None:
             return None
@@ -66,7 +66,7 @@ class VectorColumn(TypeDecorator[Any]):
         def read(value: bytes | None) -> Any:
             import numpy as np
 
-            from quoth.encoder.vectors import unpack
+            from quoth.models.encoder.vectors import unpack
 
             if value is None:
                 return None

@@ -1,4 +1,4 @@
-"""What is derived from the log. Statements and retirements are the facts; `quoth.timeline` reads memories off them."""
+"""What is derived from the log. Statements and retirements are the facts; `timeline` reads memories off them."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, LargeBinary, SmallInteger, Table, Text
 

@@ -2,10 +2,10 @@
 
 from starlette.responses import Response
 
+from quoth.api.store import DEFAULT_ORG
 from quoth.server.ui import links
 from quoth.server.ui.pages import paging
 from quoth.server.ui.visit import Visit
-from quoth.store import DEFAULT_ORG
 
 
 def choose(visit: Visit) -> Response:

@@ -1,0 +1,1 @@
+"""Finding what must not be stored or overheard: credentials, contact details, requests for secrecy, health."""

@@ -1,1 +1,0 @@
-"""`Store` and `Space` over HTTP. Get them from `quoth.open("http://...", token=...)`."""
