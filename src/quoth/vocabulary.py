@@ -166,7 +166,7 @@ def _is_plain_speech(key: tuple[str, ...], as_written: str) -> bool:
 
 
 def _is_known(word: str) -> bool:
-    is_name = lexicon.is_given_name(word) or lexicon.place_rank(word) or lexicon.kinds_of(word)
+    is_name = lexicon.is_given_name(word) or lexicon.place_rank(word) or lexicon.is_known_name(word)
     return bool(is_name) or word.isdigit() or len(word) < 2 or "'" in word or lexicon.is_ordinary(word)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from quoth.verify import names, negation, numbers, words
+from quoth.language import negation, numbers, words
+from quoth.verify import names
 
 MIN_FOCUS = 0.2  # a copy of a whole long turn is no match for one fact in it
 

@@ -7,9 +7,9 @@ from quoth.errors import ExtractionError
 from quoth.evaluation.gold import Case, Expected
 from quoth.evaluation.matching import match
 from quoth.evaluation.report import LabelScore, Report
+from quoth.language.words import split
 from quoth.records import LABELS
 from quoth.records.extraction import Claim, Verified
-from quoth.verify.words import split
 
 COUNTS = ("conversations", "failed", "expected", "kept", "matched", "offered", "invented", "junk")
 

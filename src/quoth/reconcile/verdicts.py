@@ -9,14 +9,14 @@ from datetime import timedelta
 from typing import TypeVar
 
 from quoth.errors import ExtractionError
+from quoth.language import numbers
+from quoth.language.words import is_english
 from quoth.reconcile.derived import bring_up_to_date
 from quoth.records import Status
 from quoth.records.extraction import Claim
 from quoth.records.judging import VERDICTS, Judge, Pair, Saying, Verdict
 from quoth.records.stored import Statement
 from quoth.storage.database import Database, SpaceKey, Transaction
-from quoth.verify import numbers
-from quoth.verify.words import is_english
 
 R = TypeVar("R")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from quoth.errors import ExtractionError
+from quoth.language import words
 from quoth.privacy.credentials import redact_secrets
 from quoth.records.clean import clean
 from quoth.records.extraction import (
@@ -21,7 +22,7 @@ from quoth.records.extraction import (
     Window,
     WordUse,
 )
-from quoth.verify import fields, times, words
+from quoth.verify import fields, times
 from quoth.verify.grounds import Conversation, Grounds
 from quoth.verify.quotes import Source
 from quoth.verify.subjects import is_misattributed, subject_of

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from quoth.language import negation, numbers, words
 from quoth.records.extraction import Span, Window
-from quoth.verify import names, negation, numbers, times, words
+from quoth.verify import names, times
 from quoth.verify.quotes import REACH, Source
 
 MIN_SHARE = 0.25  # of a statement's words of substance, the share that the window must have

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from quoth.verify.words import ENGLISH, FRAMING, SMALL, WORD, is_english, plain, share_root, stem
+from quoth.language.words import ENGLISH, FRAMING, SMALL, WORD, is_english, plain, share_root, stem
 
 _ENDINGS = ("s", "ing", "ed", "ment", "tion", "ly")
 _DEMONYM = re.compile(r"(?<=...)(?:ians?|ans?|ese|ish)$")

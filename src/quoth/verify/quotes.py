@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from quoth.language import words
 from quoth.records.clean import BLANK
 from quoth.records.extraction import Turn
-from quoth.verify import words
 
 MAX_OCCURRENCES = 64
 REACH = 240  # how far from a quote its sentence is looked for

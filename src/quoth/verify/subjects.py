@@ -2,11 +2,11 @@
 
 import re
 
+from quoth.language.words import split
 from quoth.records import TEAM
 from quoth.records.extraction import Candidate, Turn
 from quoth.verify.grounds import Grounds
 from quoth.verify.quotes import REACH
-from quoth.verify.words import split
 
 _SELF = frozenset({"", "i", "me", "myself", "self", "speaker", "the speaker"})
 _GROUP = frozenset({TEAM, "the team", "we", "us"})

@@ -2,11 +2,11 @@
 
 from datetime import UTC, date, datetime, time
 
+from quoth.language import numbers
 from quoth.language.dates import DateMention, find_dates, mentions_time
+from quoth.language.words import is_english
 from quoth.records.extraction import Turn
-from quoth.verify import numbers
 from quoth.verify.quotes import Source
-from quoth.verify.words import is_english
 
 MAX_WHEN = 120
 MAX_TEXT = 4000  # of a longer quote, only this much is read for dates

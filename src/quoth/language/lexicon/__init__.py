@@ -44,9 +44,8 @@ def beings() -> frozenset[str]:
     return frozenset().union(*map(group, ("relative", "acquaintance", "occupation", "pet")))
 
 
-def kinds_of(word: str) -> frozenset[str]:
-    """The sets of rivals in kinds.txt that a word belongs to: Vim and Emacs are both of the kind "editor"."""
-    return _kinds().get(word, frozenset())
+def is_known_name(word: str) -> bool:
+    return word in _entries("known_names")
 
 
 def place_rank(name: str) -> str | None:
@@ -91,15 +90,6 @@ def _ranks() -> dict[str, str]:
     for mark, rank in (("*", "city"), ("+", "region")):
         ranks |= {part[1:]: rank for part in parts if part[0] == mark}
     return ranks
-
-
-@cache
-def _kinds() -> dict[str, frozenset[str]]:
-    found: dict[str, frozenset[str]] = {}
-    for kind, members in _table("kinds").items():
-        for member in members:
-            found[member] = found.get(member, frozenset()) | {kind}
-    return found
 
 
 @cache

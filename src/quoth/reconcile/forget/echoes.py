@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from quoth.language.negation import opposes
 from quoth.language.sentences import sentence_spans
 from quoth.reconcile.forget.facts import Fact
 from quoth.reconcile.forget.phrases import (
@@ -29,7 +30,6 @@ from quoth.reconcile.forget.phrases import (
 )
 from quoth.records.clean import blank
 from quoth.records.stored import Passage, StoredMessage, overlaps
-from quoth.verify.negation import opposes
 
 FEW_WORDS = 3  # a remark with no more telling words of its own than this is about nothing else
 LONGEST_SENTENCE = 300  # characters; a longer one is a log or a line of JSON, and loses only the words themselves

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from quoth.language import lexicon
 from quoth.language.sentences import sentence_spans
+from quoth.language.words import is_english
 from quoth.reconcile.forget.phrases import (
     FIRST_PERSON,
     NOBODY,
@@ -18,7 +19,6 @@ from quoth.reconcile.forget.phrases import (
     words_in,
 )
 from quoth.records.stored import Statement
-from quoth.verify.words import is_english
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from quoth.language import lexicon
 from quoth.language.terms import STOP_WORDS, terms
-from quoth.verify.words import ENGLISH, UNSPACED, WORD, plain
+from quoth.language.words import ENGLISH, UNSPACED, WORD, plain
 
 Span = tuple[int, int]
 Key = tuple[str, tuple[str, ...]]  # whom it is said of, and the telling words in alphabetical order

@@ -1,4 +1,4 @@
-"""Words as the verifier compares them: without case, accents or English endings."""
+"""Words as statements are compared by them: without case, accents or English endings."""
 
 import re
 import unicodedata

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from quoth.verify.words import ENGLISH, FRAMING, WORD, is_english, plain, split, stem, stems
+from quoth.language.words import ENGLISH, FRAMING, WORD, is_english, plain, split, stem, stems
 
 SCOPE = 3  # how many words of substance a "not" surely covers
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from quoth.verify.words import SMALL, split, stem
+from quoth.language.words import SMALL, split, stem
 
 _DIGITS = re.compile(
     r"(\d{1,30}(?:[.,]\d{1,30}){0,6})( ?(?:[kK]|[mM]|bn|thousand|million|billion|grand|万|千)(?![a-z]))?"
