@@ -73,8 +73,9 @@ class JudgeFirst(JudgeNetwork):
 
 
 class JudgeRest(JudgeNetwork):
-    def forward(self, states: Tensor) -> Tensor:
-        return self.closer_look(states, None).softmax(-1)
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        verdicts, grades = self.closer_look(states, None)
+        return verdicts.softmax(-1), grades.softmax(-1)
 
 
 def export_judge(checkpoint: Path) -> None:
@@ -83,7 +84,7 @@ def export_judge(checkpoint: Path) -> None:
     loop.load(rest, checkpoint)
     given = {"base": torch.zeros(1, 20, WIDTH), "traits": torch.ones(1, 20, dtype=torch.long)}
     _write("judge_first", first, given, {"base": 1, "traits": 1}, ["chances", "states"])
-    _write("judge_rest", rest, {"states": torch.zeros(1, 20, WIDTH)}, {"states": 1}, ["chances"])
+    _write("judge_rest", rest, {"states": torch.zeros(1, 20, WIDTH)}, {"states": 1}, ["chances", "grades"])
 
 
 def _write(name: str, module: nn.Module, given: dict[str, Tensor], varying: dict[str, int], outputs: list[str]) -> None:

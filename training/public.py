@@ -44,6 +44,12 @@ def read(path: Path, data: Path, faults: list[tuple[int, str]]) -> list[Conversa
     return found
 
 
+def words_of_turn(data: Path, name: str, turn: str) -> str:
+    if name in meetings(data):
+        return next(line["text"] for line in meetings(data)[name]["utterances"] if line["id"] == turn)
+    return _sessions(data)[name][int(turn)]["content"]
+
+
 def _span(text: str, opening: str, closing: str | None) -> tuple[int, int]:
     pattern = re.escape(opening) + (f".*?{re.escape(closing)}" if closing else "")
     if found := re.search(pattern, text, re.S):

@@ -39,7 +39,7 @@ def chances_for(pair: Pair) -> dict[Verdict, float]:
     )
     chances, states = run_on_base("judge_first", ids, traits=traits)
     if 1 - chances[0, VERDICTS.index("both")] >= WORTH_A_CLOSER_LOOK:
-        (chances,) = shipped_graph("judge_rest").run(None, {"states": states})
+        (chances,) = shipped_graph("judge_rest").run(["chances"], {"states": states})
     return dict(zip(VERDICTS, chances[0].tolist(), strict=True))
 
 
@@ -47,8 +47,12 @@ def pieces_for(earlier: str, later: str, said: str) -> tuple[list[int], list[int
     """The model's input, and for each piece the number of the text that it belongs to."""
     ids, traits = [OPENING], [0]
     for number, text in enumerate((earlier, later, said)):
-        words = words_of(text[: 10 * MOST_PIECES])
-        pieces = [piece for word in words for piece in pieces_of(word.text, word.spaced)][:MOST_PIECES]
+        pieces = pieces_in(text)
         ids += [*pieces, BREAK]
         traits += [number] * (len(pieces) + 1)
     return ids, traits
+
+
+def pieces_in(text: str) -> list[int]:
+    words = words_of(text[: 10 * MOST_PIECES])
+    return [piece for word in words for piece in pieces_of(word.text, word.spaced)][:MOST_PIECES]

@@ -1,20 +1,25 @@
 """A whole turn, read: its statements in words, its names, and how private it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
+from quoth.models.judge import SPEAKER
 from quoth.models.note_taker import labels
 from quoth.models.note_taker.edits import Step, spell
 from quoth.models.note_taker.passages import Spoken, passages_of
 from quoth.models.note_taker.reading import Marked, Name, Reading
+from quoth.models.note_taker.wording import NO_WORDING, Wording
 from quoth.models.note_taker.words import Word
+from quoth.models.proofreader import LISTENER, Grades, proofread
 
 LEAST_WORTH = 0.2  # below this, a statement is not worded
 # An assistant says what it has done at the top of its reply. The rest explains.
 MOST_STRETCHES = {"user": 40, "assistant": 2}
 MOST_CHARACTERS = 30_000
+MOST_DRAFTS = 3
+SOUND_ENOUGH = 0.6  # a draft that is this likely to be well worded is taken, and no other is tried
 
 
 class Voice(NamedTuple):
@@ -40,6 +45,7 @@ class Note:
     subject: str = ""
     value: str = ""
     sureness: float = 0.0
+    grades: Grades = field(default_factory=Grades)
     names: Sequence[str] = ()
     borrowed: Sequence[Word] = ()  # its words that came from earlier turns
 
@@ -66,7 +72,9 @@ def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> Tur
     found = TurnNotes()
     for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
         reading = Reading(passage)
-        found.notes += [_note(marked, voice, listener) for marked in reading.statements(LEAST_WORTH)]
+        for marked in reading.statements(LEAST_WORTH):
+            wording, grades = _best_draft(marked, voice, listener)
+            found.notes.append(replace(_note(marked, wording, voice, listener), grades=grades))
         found.names += reading.names
         found.secret = max(found.secret, reading.probability("secret"))
         found.health = max(found.health, reading.probability("health"))
@@ -77,17 +85,30 @@ def read_as_one(turn: Spoken) -> tuple[Note, list[Name]] | None:
     """A turn's opening as a single statement, whatever its worth. None if it has no words."""
     voice = Voice(turn.speaker, "user", turn.content[:MOST_CHARACTERS])
     for passage in passages_of(voice, (), meeting=False):
-        reading = Reading(passage)
-        return _note(reading.whole(), voice, ""), reading.names
+        whole = Reading(passage).whole()
+        return _note(whole, whole.wording, voice, ""), whole.reading.names
     return None
 
 
-def _note(marked: Marked, voice: Voice, listener: str) -> Note:
+def _best_draft(marked: Marked, voice: Voice, listener: str) -> tuple[Wording, Grades]:
+    """The likeliest wording that the proofreader passes, or else the one that it faults least."""
     words = marked.reading.passage.words
+    said = voice.content[words[marked.first].start : words[marked.last].end]
     is_reply = max(labels.KINDS, key=marked.kinds.__getitem__) in labels.REPLIES
-    steps, sureness = ([], 0.0) if is_reply else marked.wording
-    if not listener and any(step.link == labels.LISTENER for step in steps):
-        sureness = 0.0
+    best = NO_WORDING, Grades()
+    for wording in islice(marked.wordings(), 0 if is_reply else MOST_DRAFTS):
+        if not listener and any(step.link == labels.LISTENER for step in wording.steps):
+            continue
+        grades = proofread(spell(wording.steps, words, SPEAKER, LISTENER), said)
+        if grades.sound > best[1].sound:
+            best = wording, grades
+        if grades.sound >= SOUND_ENOUGH:
+            break
+    return best
+
+
+def _note(marked: Marked, wording: Wording, voice: Voice, listener: str) -> Note:
+    words, (steps, sureness) = marked.reading.passage.words, wording
     copied = [words[step.place] for step in steps if step.place is not None]
 
     def part(role: str) -> str:

@@ -1,5 +1,6 @@
 """Running the reader over a passage: its statements, its names, and whether it is private."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -10,7 +11,7 @@ import numpy as np
 from quoth.models.graphs import run_on_base
 from quoth.models.note_taker import labels
 from quoth.models.note_taker.passages import Passage
-from quoth.models.note_taker.wording import Wording, word_statement
+from quoth.models.note_taker.wording import NO_WORDING, Wording, wordings
 
 OUTPUTS = "worth opens kind durability key changes name secret health ends states".split()
 MAY_OPEN = 0.05  # the least probability at which a word is tried as a statement's first
@@ -99,9 +100,12 @@ class Marked:
         """The probability that it changes, corrects or ends something."""
         return float(_sigmoid(self._marks("changes").mean()))
 
+    def wordings(self) -> Iterator[Wording]:
+        return wordings(self.reading.marks["states"][None], self.first, self.last)
+
     @cached_property
     def wording(self) -> Wording:
-        return word_statement(self.reading.marks["states"][None], self.first, self.last)
+        return next(self.wordings(), NO_WORDING)
 
     def _marks(self, name: str) -> Any:
         return self.reading.marks[name][self.first : self.last + 1]

@@ -22,10 +22,13 @@ HOPELESS = 0.02  # a sentence less likely than this is given up
 
 
 class Wording(NamedTuple):
-    """`sureness` is the probability of the whole sentence. If none was found, it is 0 and there are no steps."""
+    """`sureness` is the probability of the whole sentence."""
 
     steps: list[Step]
     sureness: float
+
+
+NO_WORDING = Wording([], 0.0)
 
 
 @dataclass(frozen=True)
@@ -39,17 +42,18 @@ class _Draft:
         return self.sureness > other.sureness
 
 
-def word_statement(states: Any, first: int, last: int) -> Wording:
+def wordings(states: Any, first: int, last: int) -> Iterator[Wording]:
+    """The likeliest first."""
     drafts = [_Draft(1.0, [], Cursor(first, last), np.zeros((1, 1, STATE), np.float32))]
     for _ in range(MOST_TRIES):
         if not drafts:
             break
         draft = heapq.heappop(drafts)
         if draft.steps and draft.steps[-1].link == END:
-            return Wording(draft.steps[:-1], draft.sureness)
-        for longer in _continuations(draft, states):
-            heapq.heappush(drafts, longer)
-    return Wording([], 0.0)
+            yield Wording(draft.steps[:-1], draft.sureness)
+        else:
+            for longer in _continuations(draft, states):
+                heapq.heappush(drafts, longer)
 
 
 def _continuations(draft: _Draft, states: Any) -> Iterator[_Draft]:
