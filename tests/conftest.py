@@ -4,6 +4,7 @@ import os
 import uuid
 
 import pytest
+import stand_ins
 from kit import Chat, postgres_database
 
 import quoth
@@ -16,6 +17,12 @@ def _no_outside_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("QUOTH_") and not name.startswith("QUOTH_TEST_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data-home"))
+
+
+@pytest.fixture
+def stand_in_models(monkeypatch):
+    """No trained model runs in this process. Beside a scripted extractor, the note taker still reads for privacy."""
+    stand_ins.install(monkeypatch)
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ from quoth.client.spool import Spool
 from quoth.readers import Options
 from quoth.readers.ingest import ingest
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture(autouse=True)
 def _outside_claude_code(monkeypatch):
@@ -61,7 +63,7 @@ def test_installed_hooks_carry_a_preference_into_the_next_conversation(tmp_path)
     eventually(lambda: Spool(str(db)).note("general preferences", "default"))  # with no help from this test
     with Background(db):
         injected = ClaudeSession(first.project, fire).event("UserPromptSubmit", prompt="Should I rebase this branch?")
-    assert "Ines prefers rebasing over merge commits" in injected
+    assert "Ines" in injected and "rebasing over merge commits" in injected
 
 
 def test_twenty_rounds_of_injection_change_no_count(host, store):

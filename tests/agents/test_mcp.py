@@ -11,6 +11,8 @@ from serving import serving
 
 from quoth.agents.mcp_tools import Seat, create_server
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 async def call(client, tool, **arguments):
     result = await client.call_tool(tool, arguments)

@@ -18,6 +18,8 @@ from quoth.cli.doctor import examine
 from quoth.client.spool import Spool
 from quoth.server import running
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 INES = {"SENDER_NAME": "Ines", "SENDER_ID": "u1", "SOURCE_SESSION_ID": "main"}
 KOFI = {"SENDER_NAME": "Kofi", "SENDER_ID": "u2", "SOURCE_SESSION_ID": "main"}
 CLUB = {"IS_GROUP": "true", "SOURCE_SESSION_ID": "club"}

@@ -13,6 +13,8 @@ from serving import serving
 import quoth
 import quoth.aio
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -1,16 +1,46 @@
+import re
+from dataclasses import replace
+
 import pytest
+from kit import Chat
 
 import quoth
+from quoth.extractors import Mention
 from quoth.readers import Options
 from quoth.readers.ingest import ingest
+from quoth.testing import ScriptedExtractor
+
+pytestmark = pytest.mark.usefixtures("stand_in_models")
 
 
 def named(space, **options):
     return {entity.name: entity for entity in space.entities(**options)}
 
 
+class Introducing(ScriptedExtractor):
+    def extract(self, window):
+        mentions = [
+            Mention(turn_index=index, name="Anselm", kind="person", relation=found[1])
+            for index, turn in enumerate(window.turns)
+            if (found := re.search(r"(?:My (\w+) )?Anselm", turn.content))
+        ]
+        return replace(super().extract(window), entities=mentions)
+
+
+@pytest.fixture
+def knows_anselm(location):
+    extractor = Introducing().on(
+        "My brother lives in Turku", "Noor's brother lives in Turku.", subject="Noor's brother"
+    )
+    for news in ("is a pilot", "works at Quenby", "plays the tuba", "is moving away"):
+        extractor.on(f"Anselm {news}.", subject="Anselm")
+    with quoth.open(location, extractor=extractor) as store:
+        yield Chat(store.space())
+
+
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_relation_and_a_name_meet(chat, order):
+def test_a_relation_and_a_name_meet(knows_anselm, order):
+    chat = knows_anselm
     for text in ["My brother lives in Turku.", "My brother Anselm is a pilot."][::order]:
         chat.say(text)
     chat.say("Anselm works at Quenby.")
@@ -51,7 +81,8 @@ def test_merging_lets_memories_reinforce_and_supersede_each_other(chat):
     assert chat.one("Leeds", status="superseded").content == "Robert lives in Leeds."
 
 
-def test_a_hidden_alias_finds_nothing(chat):
+def test_a_hidden_alias_finds_nothing(knows_anselm):
+    chat = knows_anselm
     chat.space.trust("Vik")
     chat.say("Anselm plays the tuba.", session="a")
     chat.say("My psychiatrist Anselm is moving away.", session="b")

@@ -8,6 +8,8 @@ from kit import Chat
 import quoth
 from quoth.extractors import Candidate, Extraction
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 def test_the_three_visibilities(chat):
     space = chat.space

@@ -2,6 +2,8 @@ import pytest
 
 from quoth.storage import listing
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.mark.parametrize("few", [1, 2048], ids=["many matches", "few matches"])
 def test_filters_agree_whichever_way_they_are_narrowed(chat, monkeypatch, few):

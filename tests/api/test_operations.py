@@ -51,3 +51,23 @@ def test_a_token_is_held_to_its_scopes_its_listener_and_its_spaces(sqlite_store)
         "Store.tokens",
         "Store.revoke_token",
     }
+
+
+def test_a_tokens_store_keeps_to_its_org_its_spaces_and_its_listener(sqlite_store):
+    for org, space in (("acme", "home"), ("acme", "work"), ("other", "home")):
+        for name in ("Noor", "Vik"):
+            sqlite_store.space(space, org=org).add({"name": name, "content": f"{org} {space}"}, wait=False)
+    held = sqlite_store.with_token(sqlite_store.create_token(org="acme", spaces=["home"], listener="Vik").secret)
+    assert [(space.org, space.name) for space in held.spaces()] == [("acme", "home")]
+    assert [(message.name, message.content) for message in held.space("home").messages()] == [("Vik", "acme home")]
+    for name, org in (("work", "acme"), ("home", "other")):
+        with pytest.raises(quoth.NotFoundError):
+            held.space(name, org=org).messages()
+
+
+def test_a_wrong_or_revoked_secret_opens_no_store(sqlite_store):
+    revoked = sqlite_store.create_token()
+    sqlite_store.revoke_token(revoked.id)
+    for secret in ("", "nonsense", revoked.secret):
+        with pytest.raises(quoth.AccessError):
+            sqlite_store.with_token(secret)

@@ -10,6 +10,9 @@ import pytest
 from kit import run
 
 from quoth.cli import main
+from quoth.extractors import Extraction
+
+pytestmark = pytest.mark.usefixtures("stand_in_models")
 
 
 @pytest.fixture
@@ -38,7 +41,7 @@ def test_from_a_message_to_its_highlighted_quote(quoth):
 
 
 def test_queued_work_shows_in_the_status_until_it_is_done(quoth, tmp_path):
-    quoth("add", "-", "--no-wait", stdin="We deploy Vextrel with Oisin.\n")
+    quoth("add", "-", "--no-wait", stdin="I deploy Vextrel with Oisin.\n")
     assert quoth("status", "--json").json()["jobs"]["queued"] == 1
     assert quoth("work", "--vocabulary-file", tmp_path / "words.txt").out == "jobs: 1 ok, 0 skipped, 0 dead\n"
     assert "Vextrel" in (tmp_path / "words.txt").read_text() and "Vextrel" in quoth("vocabulary").out
@@ -73,6 +76,59 @@ def test_a_brief_is_markdown_in_which_speech_stays_text(quoth):
     quoth("end", "standup")
     brief = quoth("brief", "standup").out
     assert "## Action items" in brief and "(due 2025-05-08)" in brief and "Uma at 1:15" in brief and "<b>" not in brief
+
+
+def test_sessions_are_listed_and_digested(quoth):
+    quoth("add", "I keep goats.", "--name", "Noor", "--session", "farm", "--at", "2025-05-06")
+    quoth("add", "I play darts.", "--name", "Uma", "--session", "pub", "--at", "2025-05-07")
+    assert [session["id"] for session in quoth("sessions", "--json").json()] == ["pub", "farm"]
+    assert "farm" in quoth("sessions").out and "farm" not in quoth("sessions", "--audience", "Uma").out
+    digest = quoth("digest", "farm").out
+    assert "Noor keeps goats." in digest and "darts" not in digest
+
+
+def test_a_sync_shows_in_the_working_memory(quoth):
+    assert quoth("sync", "planner", stdin='{"goals": ["Finish the thesis"]}').code == 0
+    assert "Finish the thesis" in quoth("working-memory").out
+    assert quoth("forget", "--skill", "planner", "--yes").code == 0 and "thesis" not in quoth("working-memory").out
+
+
+def test_trust_opens_and_untrust_closes(quoth):
+    quoth("add", "I keep goats.", "--name", "Noor")
+    heard = []
+    for command in ("trust", "untrust"):
+        assert quoth(command, "Vik").code == 0
+        heard.append(len(quoth("memories", "--audience", "Vik", "--json").json()))
+    assert heard == [1, 0]
+
+
+def test_a_spaces_settings_are_kept_and_take_effect(quoth):
+    quoth("configure", "--timezone", "Asia/Tokyo", "--category", "recipe", "--default-visibility", "Noor=public")
+    config = quoth("configure", "--json").json()
+    assert (config["timezone"], config["categories"]) == ("Asia/Tokyo", ["recipe"])
+    quoth("add", "I keep goats.", "--name", "Noor", "--at", "2025-05-06T10:00")
+    (memory,) = quoth("memories", "--audience", "a stranger", "--json").json()
+    assert memory["evidence"][0]["at"] == "2025-05-06T10:00:00+09:00"
+
+
+def test_extract_takes_a_completed_session_once(quoth):
+    turns = json.dumps([{"turn_index": 0, "role": "user", "content": "I keep goats."}])
+    first, again = (quoth("extract", "s", "--turns", "-", "--json", stdin=turns).json() for _ in "ab")
+    assert (first["stored"], first["added"], again["stored"], again["added"]) == (1, 1, 0, 0)
+
+
+def test_reextract_finds_what_an_earlier_extractor_missed(quoth, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("stand_ins.extract", lambda window: Extraction())
+        quoth("add", "I keep goats.", "--name", "Noor")
+    assert quoth("memories", "--json").json() == []
+    assert quoth("reextract", "--yes").code == 0 and "Noor keeps goats." in quoth("memories").out
+
+
+def test_reencode_runs_a_job_for_what_is_stored(quoth):
+    quoth("add", "I drive an old Volvo.", "--name", "Noor")
+    report = quoth("reencode", "--json").json()
+    assert report["ok"] >= 1 and report["dead"] == 0 and "Volvo" in quoth("recall", "Which car?").out
 
 
 def test_stored_text_cannot_steer_the_terminal(quoth):
@@ -127,7 +183,7 @@ def test_help_loads_nothing_heavy():
 @pytest.mark.parametrize("flags", [(), ("--json",), ("--space", "farm"), ("--org", "x"), ("-k",), ("more", "words")])
 @pytest.mark.parametrize("space", ["", "farm"])
 def test_the_shortcut_reads_arguments_as_typer_does(quoth, monkeypatch, command, flags, space):
-    quoth("add", "I keep goats.", "--name", "Noor", "--space", "farm")
+    assert "1 memory added" in quoth("add", "I keep goats.", "--name", "Noor", "--space", "farm").out
     monkeypatch.setenv("QUOTH_SPACE", space)
     short = quoth(command, "Who keeps goats?", *flags)
     monkeypatch.setattr("quoth.cli.shortcut.plain_arguments", lambda words: None)

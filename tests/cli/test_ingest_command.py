@@ -12,6 +12,8 @@ import quoth
 from quoth.cli.app import app
 from quoth.errors import ExtractionError
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture
 def db(tmp_path):

@@ -16,6 +16,8 @@ from quoth.client.remote_space import RemoteSpace
 from quoth.client.remote_store import RemoteStore
 from quoth.server import running
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 ODD = "../a/b?c=%2F#d &ü\n"
 
 

@@ -11,6 +11,8 @@ import quoth
 from quoth.extractors import ProviderPausedError
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 MARKER = "quillwort"
 SAID = {"name": "Mira", "content": f"I grow {MARKER} in a pond."}
 GOOD = Say(found(memory(f"i grow {MARKER}", f"Mira grows {MARKER}."), memory("I ski", "Mira skis.")))

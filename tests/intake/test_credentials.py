@@ -11,6 +11,8 @@ from quoth.intake import identity, log
 from quoth.privacy.credentials import redact_as_first_released
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 PASSWORD = "Gl4cier&Fox"
 TOKEN = "gho" + "_" + "Zq7Lm2Xv9" * 4
 UNSEEN_AT_FIRST = f"I keep goats. echo 'kit:{PASSWORD}' | chpasswd"

@@ -1,9 +1,13 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from kit import stored_bytes
+from kit import Chat, stored_bytes
 
 import quoth
+from quoth.extractors import Citation
+from quoth.testing import ScriptedExtractor
+
+pytestmark = pytest.mark.usefixtures("stand_in_models")
 
 
 def turns(*texts):
@@ -177,11 +181,17 @@ def test_a_bare_password_stays_out_when_a_sliding_history_starts_with_it(space, 
     assert b"kestrel" not in stored_bytes(location)
 
 
-def test_an_answer_outlives_the_rewording_of_its_question(chat):
-    chat.reply("Where do you live?", id="q")
-    chat.say("Ghent.")
-    chat.reply("Which city do you live in?", id="q")
-    assert chat.one("Ghent").subject == "Noor"
+def test_an_answer_outlives_the_rewording_of_its_question(location):
+    extractor = ScriptedExtractor().on(
+        "Ghent", "Noor lives in Ghent.", support=[Citation(turn_index=-1, quote="you live")]
+    )
+    with quoth.open(location, extractor=extractor) as store:
+        chat = Chat(store.space())
+        chat.reply("Where do you live?", id="q")
+        chat.say("Ghent.")
+        chat.reply("Tell me where you live now.", id="q")
+        store.work()
+        assert [cited.quote for cited in chat.one("Ghent").evidence] == ["Ghent", "you live"]
 
 
 def test_a_pinned_memory_follows_an_edit_too(chat):

@@ -8,6 +8,8 @@ import pytest
 import quoth
 from quoth.readers.ingest import ingest
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture
 def space(sqlite_store):

@@ -8,28 +8,35 @@ import sys
 import textwrap
 
 import pytest
-from kit import eventually
+from kit import Parrot, eventually
 
 import quoth
+from quoth.testing import ScriptedJudge
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
 
 ADD = """
+import quoth
+from quoth.testing import ScriptedExtractor, ScriptedJudge
+
+def opened(location):
+    extractor = ScriptedExtractor({"I own a locker": "{speaker} owns a locker."})
+    return quoth.open(location, extractor=extractor, judge=ScriptedJudge())
+
 def add(space, n, session):
-    space.add({"id": n, "name": f"Owner{n}", "content": f"I own locker number {n}."}, session=session)
+    space.add({"id": n, "name": f"Owner{n}", "content": "I own a locker."}, session=session)
 """
 # One parent loads the libraries and forks each writer, so that the kills land in the work and not in the imports.
 KILLED_WRITERS = """
 import os, random, signal, sys, time
-import quoth
 
-with quoth.open(sys.argv[2]) as warm:
+with opened(sys.argv[2]) as warm:
     add(warm.space(), 0, "warm")
 moments, first = random.Random(int(sys.argv[3])), 1
 for _ in range(50):
     reading, writing = os.pipe()
     if (pid := os.fork()) == 0:
-        space = quoth.open(sys.argv[1]).space()
+        space = opened(sys.argv[1]).space()
         os.write(writing, b"\\n")
         for n in range(first, 10**6):
             add(space, n, f"s{n % 3}")
@@ -63,7 +70,7 @@ def assert_each_once(store, expected):
 
 def test_fifty_kills_lose_nothing_and_double_nothing(location, tmp_path):
     last = int(python(KILLED_WRITERS, location, tmp_path / "warm.db", 20250506).communicate(timeout=600)[0])
-    with quoth.open(location) as store:
+    with quoth.open(location, extractor=Parrot(), judge=ScriptedJudge()) as store:
         store.work()
         assert last >= 25
         assert_each_once(store, range(1, last + 1))
@@ -71,8 +78,8 @@ def test_fifty_kills_lose_nothing_and_double_nothing(location, tmp_path):
 
 def test_four_processes_share_one_store(location):
     script = """
-    import sys, quoth
-    with quoth.open(sys.argv[1]) as store:
+    import sys
+    with opened(sys.argv[1]) as store:
         for n in map(int, sys.argv[2:]):
             add(store.space(), n, f"s{n % 2}")
     """

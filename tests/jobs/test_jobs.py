@@ -7,6 +7,8 @@ from kit import Parrot, eventually
 import quoth
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 def failing(error):
     def fail(window):

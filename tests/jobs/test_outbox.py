@@ -10,6 +10,8 @@ from starlette.responses import Response
 import quoth
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 HOME, DOG = "I live in Trieste.", "I have a dog named Biscuit."
 
 

@@ -11,6 +11,8 @@ from quoth.readers import Options
 from quoth.readers import ingest as importing
 from quoth.readers.ingest import ingest, watch
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 def take(space, *origins, **options):
     return ingest(space, origins, Options(**options), wait=False)

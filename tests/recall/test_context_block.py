@@ -9,6 +9,8 @@ from quoth.models.encoder.files import model_files
 from quoth.recall.tokens import estimate_tokens
 from quoth.settings import DEFAULT_ENCODER
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture
 def local(sqlite_store):

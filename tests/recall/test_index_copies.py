@@ -11,6 +11,8 @@ from quoth.recall import copies
 from quoth.recall.index import SpaceIndex
 from quoth.storage.schema.log import index_copies
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 QUESTIONS = ("Where does Noor live?", "What does Noor play?", "When did the goats arrive?", "Who has asthma?")
 
 

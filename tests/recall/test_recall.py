@@ -9,6 +9,8 @@ import quoth
 from quoth.recall import ranking
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 FACTS = ("I drive an old Volvo.", "I teach chemistry at a college.", "I have a tabby called Miso.", "I speak Catalan.")
 CHORES = ("invoice", "spreadsheet", "printer", "parcel", "agenda", "stapler", "calendar", "envelope")
 

@@ -8,6 +8,8 @@ from kit import Chat
 import quoth
 from quoth.recall import cache, index, ranking
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 OPEN_TALK = [
     ("Noor", "I drive an old Volvo."),
     ("Teo", "Which garage do you take it to?"),

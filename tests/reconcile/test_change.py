@@ -8,6 +8,9 @@ import pytest
 from kit import Chat
 
 import quoth
+from quoth.testing import ScriptedExtractor, ScriptedJudge
+
+pytestmark = pytest.mark.usefixtures("stand_in_models")
 
 
 def test_each_restatement_is_a_vote_with_a_smaller_gain(chat):
@@ -22,7 +25,8 @@ def test_each_restatement_is_a_vote_with_a_smaller_gain(chat):
 
 def test_an_assistants_repetition_is_no_vote(chat):
     chat.say("I play the bassoon.")
-    chat.reply("Got it, you play the bassoon. I've noted that you play the bassoon.")
+    chat.reply("Got it, Noor plays the bassoon.")
+    chat.reply("As I recall, Noor plays the bassoon.", session="later", on="2025-06-01")
     assert [memory.extraction_count for memory in chat.space.memories()] == [1]
 
 
@@ -37,12 +41,30 @@ def test_history_and_as_of_follow_the_order_of_saying(chat):
     assert [[m.value for m in chat.space.memories(as_of=day)] for day in days] == [[], ["Leeds"], ["Graz"], ["Cork"]]
 
 
+def test_the_value_that_stands_is_judged_however_many_retired_ones_are_closer(chat):
+    towns = ["Newport", "Newbury", "Newark", "Newquay", "Newry", "Ouagadougou", "Newton"]
+    for month, town in enumerate(towns, 1):
+        chat.say(f"I live in {town}.", on=f"2025-0{month}-01")
+    assert [memory.value for memory in chat.space.memories()] == ["Newton"]
+
+
+def test_a_private_correction_hides_only_what_it_corrected(chat):
+    chat.space.trust("Vik")
+    chat.say("I live in Leeds.", on="2023-01-01")
+    chat.space.update(chat.one("Leeds").id, pinned=True)
+    chat.say("I live in Cork.", on="2024-01-01")
+    corrected = chat.space.correct(chat.one("Cork").id, "Noor lives in York.")
+    chat.space.update(corrected.id, visibility="private")
+    assert [memory.value for memory in chat.space.memories(status=None, audience=["Vik"])] == ["Leeds"]
+
+
 def test_hearsay_neither_overrules_nor_revives(chat):
     chat.say("I live in Leeds.", on="2023-01-01")
     chat.say("I live in Cork.", on="2024-01-01")
     chat.say("Noor lives in Leeds.", by="Vik", on="2025-01-01")
     chat.say("Noor lives in Graz.", by="Vik", on="2025-02-01")
-    assert chat.about("Cork") and not chat.about("Leeds")
+    assert chat.one("Leeds", status="superseded").extraction_count == 2
+    assert chat.about("Cork") and chat.about("Graz")
 
 
 def test_a_correction_keeps_the_history_and_can_itself_be_superseded(chat):
@@ -55,13 +77,17 @@ def test_a_correction_keeps_the_history_and_can_itself_be_superseded(chat):
     assert [memory.value for memory in chat.space.memories()] == ["Quenby"]
 
 
-def test_a_task_is_completed_by_saying_so_or_by_update(chat):
-    chat.say("I need to renew my passport.", on="2025-01-01")
-    chat.say("I need to book the boiler service.", on="2025-01-01")
-    chat.say("I renewed my passport today.", on="2025-01-09")
-    boiler = chat.space.update(chat.one("boiler").id, status="completed")
-    assert len(chat.space.memories(status="completed")) == 2 and boiler.valid_until is not None
-    assert chat.space.update(boiler.id, status="active").status == "active"
+def test_a_task_is_completed_by_saying_so_or_by_update(location):
+    extractor = ScriptedExtractor({"renewed my passport": "Noor renewed the passport."})
+    extractor.on("renew my passport", "Noor needs to renew the passport.", category="task")
+    extractor.on("book the boiler service", "Noor needs to book the boiler service.", category="task")
+    with quoth.open(location, extractor=extractor, judge=ScriptedJudge().on("to renew", "renewed", "ends")) as store:
+        chat = Chat(store.space())
+        chat.say("I need to renew my passport. I need to book the boiler service.", on="2025-01-01")
+        chat.say("I renewed my passport today.", on="2025-01-09")
+        boiler = chat.space.update(chat.one("boiler").id, status="completed")
+        assert len(chat.space.memories(status="completed")) == 2 and boiler.valid_until is not None
+        assert chat.space.update(boiler.id, status="active").status == "active"
 
 
 def test_remember_is_idempotent_and_cites_itself_or_its_evidence(chat):

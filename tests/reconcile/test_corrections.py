@@ -10,6 +10,8 @@ import quoth
 from quoth.extractors import BriefItem, Candidate, Extraction
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 class Minuting(ScriptedExtractor):
     def minutes(self, window):

@@ -6,6 +6,8 @@ from kit import Chat, Parrot, stored_bytes
 import quoth
 from quoth.extractors import Candidate, Extraction
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 def test_the_rest_of_a_message_keeps_its_offsets(chat, location):
     chat.say("My lawyer is Ottoline Prewitt. I keep goats.", id="m")

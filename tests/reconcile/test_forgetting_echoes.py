@@ -16,6 +16,8 @@ from quoth import aio
 from quoth.extractors import Candidate, Citation, Extraction
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 WORK, KIDS = "I work at Quorvex.", "I have two kids."
 SCRIPT = {
     "I work at Quorvex": "{speaker} works at Quorvex.",

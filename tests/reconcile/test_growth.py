@@ -6,6 +6,8 @@ import quoth
 from quoth.storage import prepared
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture
 def space(location):

@@ -9,6 +9,8 @@ import quoth
 from quoth.storage import outlines
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 START = datetime(2025, 1, 1, tzinfo=UTC)
 WORDS = ["I live in Tartu.", "Tartu is my home.", "I live in Riga."]
 

@@ -286,3 +286,19 @@ def test_a_correction_that_asks_for_secrecy_hides_the_wording_behind_it(chat):
     chat.say(JOB)
     chat.space.correct(chat.one("Brindlewick").id, "Keep this between us: Noor works at Quenby.")
     assert "brindlewick" not in heard(chat) and "quenby" not in heard(chat)
+
+
+def test_a_mark_reaches_an_earlier_saying_that_awaits_extraction(chat):
+    chat.space.add({"name": "Noor", "content": JOB, "at": at(0)}, session="earlier", wait=False)
+    chat.say(JOB, on=at(5))
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    assert "brindlewick" not in heard(chat)
+
+
+def test_a_mark_can_be_undone_after_an_edit_of_its_message(chat):
+    chat.say(JOB, id="m")
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    chat.say(f"I keep goats. {JOB}", id="m")
+    assert chat.space.messages(audience=["Vik"]) == []
+    chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
+    assert len(chat.space.messages(audience=["Vik"])) == 1

@@ -5,6 +5,9 @@ from kit import Chat, Parrot, stored_bytes
 import quoth
 from quoth.models.encoder.vectors import unit
 from quoth.reconcile.clusters import clusters
+from quoth.testing import ScriptedExtractor
+
+pytestmark = pytest.mark.usefixtures("stand_in_models")
 
 RELATED = [f"I ran {n} kilometres along the river trail on a weekend run." for n in (12, 14, 16, 18)]
 OTHERS = (
@@ -23,7 +26,18 @@ def summary_of(chat):
     return next((memory for memory in chat.space.memories() if memory.key == "summary"), None)
 
 
-def test_decay_follows_durability_never_rises_and_spares_the_pinned(store, chat):
+@pytest.fixture
+def scripted(location):
+    extractor = ScriptedExtractor({"play darts": "Noor plays darts.", "own a kayak": "Noor owns a kayak."})
+    extractor.on("born in Tartu", "Noor was born in Tartu.", durability="permanent")
+    extractor.on("feel exhausted", "Noor feels exhausted.", durability="ephemeral")
+    extractor.on("renew my passport", "Noor needs to renew the passport.", category="task")
+    with quoth.open(location, extractor=extractor) as opened:
+        yield opened, Chat(opened.space())
+
+
+def test_decay_follows_durability_never_rises_and_spares_the_pinned(scripted):
+    store, chat = scripted
     chat.say("I was born in Tartu. I play darts. I feel exhausted today.", on="2025-01-01")
     chat.say("I own a kayak.", on="2025-01-01")
     chat.space.update(chat.one("kayak").id, pinned=True)
@@ -36,7 +50,8 @@ def test_decay_follows_durability_never_rises_and_spares_the_pinned(store, chat)
     assert chat.about("exhausted", as_of="2025-01-02")
 
 
-def test_expired_and_idle_items_are_archived_and_return_when_said_again(store, chat):
+def test_expired_and_idle_items_are_archived_and_return_when_said_again(scripted):
+    store, chat = scripted
     chat.space.remember("Noor is on call.", at="2025-01-01", valid_until="2025-01-03")
     chat.say("I need to renew my passport.", on="2025-01-01")
     assert store.maintain("2025-01-04").archived == 1 and store.maintain("2025-05-01").archived == 1
@@ -71,7 +86,7 @@ def test_subjects_and_hearers_are_never_mixed(store, chat):
     crowd(chat, RELATED[:2])
     chat.say(RELATED[2], by="Vik", session="other")
     chat.space.add({"name": "Noor", "content": RELATED[3], "at": "2025-05-06"}, session="third", participants=["Uma"])
-    assert store.maintain("2025-05-07").summaries == 0
+    assert len(chat.about("kilometres")) == 4 and store.maintain("2025-05-07").summaries == 0
 
 
 def test_a_model_writes_the_summary_where_one_is_set(location):

@@ -11,6 +11,8 @@ from serving import serving, shared_service
 
 import quoth
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 GOATS, SECRET = "Noor keeps goats.", "Keep this between us: I'm interviewing at Brightwater."
 
 

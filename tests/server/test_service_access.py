@@ -10,6 +10,8 @@ from serving import shared_service
 import quoth
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 READ, WRITE, ADMIN = "memory:read", "memory:write", "admin"
 SESSION = {"session": "harbour"}
 OF_MEMORY = "/v1/memories/{id}"

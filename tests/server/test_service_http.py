@@ -21,6 +21,8 @@ from quoth.cli.app import app
 from quoth.records.wire import MAX_BODY
 from quoth.storage import sqlite
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 WORDS = "marmalade on the ceiling"
 JSON = {"Content-Type": "application/json"}
 

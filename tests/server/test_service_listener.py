@@ -9,6 +9,8 @@ from serving import shared_service
 
 import quoth
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):

@@ -12,6 +12,8 @@ from quoth.storage import facts
 from quoth.storage.database import connect
 from quoth.storage.sharing import SharedCommits
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture
 def db(tmp_path):

@@ -15,6 +15,8 @@ import quoth
 from quoth.cli.app import app
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
 
 

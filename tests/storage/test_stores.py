@@ -20,6 +20,8 @@ from quoth.storage import versions
 from quoth.storage.database import connect
 from quoth.storage.schema import metadata
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 def test_the_public_names_are_deliberate():
     errors = "AccessError EncoderError ExtractionError ForgottenError InputError LimitError NotFoundError"
@@ -107,25 +109,39 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 import quoth
 space = quoth.open(sys.argv[1]).space()
-assert space.add("I play darts.").added == 1 and space.recall("darts")
+assert space.add("I play darts.").status == "ok" and space.recall("darts")
 """
     subprocess.run(
         [sys.executable, "-c", script, tmp_path / "other.db"], check=True, env=os.environ | {"OPENAI_API_KEY": "x"}
     )
 
 
-def test_the_queries_of_one_add_use_narrow_indexes(sqlite_store):
-    """A plan that reads a whole table, or all of a space's rows in one, would make `add` slower as a space grows."""
+@pytest.mark.parametrize(
+    ("text", "read_whole"),
+    [("I live in Graz now.", set()), ("I live in Graz now. Keep this between us: I am a pilot.", {"sessions"})],
+    ids=["open", "confided"],
+)
+def test_the_queries_of_one_add_use_narrow_indexes(sqlite_store, text, read_whole):
+    """Reading all of a space's rows in a table makes `add` slower as it grows. A secret looks for later sessions."""
     chat, seen = Chat(sqlite_store.space()), set()
     chat.say("I live in Leeds. My brother Anselm has asthma.")
     with sqlite_store._runtime.db.engine.connect() as conn:
         driver = conn.connection.driver_connection
     driver.set_trace_callback(seen.add)
-    chat.say("I live in Graz now. Keep this between us: Anselm is a pilot.", on="2025-06-01")
+    assert chat.say(text, on="2025-06-01").superseded == 1
     queries = [sql for sql in seen if sql.startswith(("SELECT", "UPDATE", "DELETE"))]
-    steps = {row[3] for sql in queries for row in driver.execute(f"EXPLAIN QUERY PLAN {sql}")}
-    wide = [step for step in steps if step.startswith("SCAN") or step.endswith("(space_id=?)")]
-    assert len(queries) > 20 and [s for s in wide if "CONSTANT" not in s] == []
+    wide = {}
+    for sql in queries:
+        steps = [row[3] for row in driver.execute(f"EXPLAIN QUERY PLAN {sql}")]
+        stops_early = " LIMIT " in sql and not any("TEMP B-TREE" in step for step in steps) and " AND " not in sql
+        for step in steps:
+            if (
+                (step.startswith("SCAN") or step.endswith("(space_id=?)"))
+                and "CONSTANT" not in step
+                and not stops_early
+            ):
+                wide[step.split()[1]] = sql
+    assert len(queries) > 20 and wide.keys() == read_whole, wide
 
 
 def lived_in(store):

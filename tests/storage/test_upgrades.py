@@ -14,6 +14,8 @@ from quoth.reconcile import lookup
 from quoth.storage import memories, messages, spaces
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 FORMAT_1 = Path(__file__).parents[1] / "released" / "format1"
 
 

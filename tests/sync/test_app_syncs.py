@@ -7,6 +7,8 @@ import quoth
 from quoth import sync
 from quoth.sync import registry
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 CALENDAR = {
     "timeZone": "America/Lima",
     "nextSyncToken": "CPDAlvWDx70CEPDAlvWDx70CGAU",

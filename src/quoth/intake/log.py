@@ -9,9 +9,8 @@ from quoth.intake.discretion import Discretion
 from quoth.intake.identity import unseen
 from quoth.intake.reused_ids import with_own_ids
 from quoth.intake.shapes import Draft
-from quoth.reconcile.edits import follow_edits, keep_forgotten, still_private
+from quoth.reconcile.edits import follow_edits, keep_forgotten, keep_private
 from quoth.reconcile.forget.tombstones import Watch
-from quoth.reconcile.private.secrecy import mark_private
 from quoth.records import Surface
 from quoth.records.clean import BLANK
 from quoth.records.gate import TRUSTED
@@ -69,7 +68,8 @@ def append(tx: Transaction, name: str, drafts: Sequence[Draft], delivery: Delive
             message.circle = sessions.circle_of(tx, [*delivery.participants, draft.speaker_id], grown_from=circle)
         forgotten.clean(message, afresh=old is None or BLANK not in old.content)
         discretion.judge(message, draft.visibility)
-        mark_private(message, still_private(old, message.content) if old else ())
+        if old:
+            keep_private(old, message)
         current[message.id] = message
 
     job_ids = queue(

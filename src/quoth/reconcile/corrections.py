@@ -28,6 +28,12 @@ def corrected_by(changes: MemoryChanges, said: Statement) -> list[Statement]:
     ]
 
 
+def may_have_corrected(note: Statement, retired: StoredMemory) -> bool:
+    """The first release did not record what a correction was for. It only locked the statements that it replaced."""
+    target = _target(note)
+    return _is_meant(retired, target) if target else any(said.locked for said in retired.statements)
+
+
 def _is_meant(memory: StoredMemory, target: str) -> bool:
     """A second correction of one memory also replaces the first."""
     return target == memory.id or any(target in (old.id, _target(old)) for old in memory.statements)

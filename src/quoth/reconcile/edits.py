@@ -7,7 +7,7 @@ from dataclasses import replace
 from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.forget.blanking import blank_words, erased_digest
 from quoth.reconcile.forget.tombstones import buried_words
-from quoth.reconcile.private.secrecy import Span
+from quoth.reconcile.private.secrecy import Span, mark_private
 from quoth.records.clean import BLANK
 from quoth.records.stored import Passage, Statement, StoredMessage
 from quoth.storage import sessions
@@ -33,10 +33,14 @@ def _verbatim(tx: Transaction, old: StoredMessage, content: str) -> list[Span]:
     return [span for digest in sessions.first_seen(tx, places) for span in places[digest]]
 
 
-def still_private(old: StoredMessage, content: str) -> list[Span]:
-    """Where its private words now stand. If they were reworded, there is no telling, so all of it is private."""
-    found = [(content.find(words), len(words)) for words in (old.content[start:end] for start, end, _ in old.seals())]
-    return [(0, len(content))] if any(start < 0 for start, _ in found) else [(start, start + n) for start, n in found]
+def keep_private(old: StoredMessage, edited: StoredMessage) -> None:
+    """Private words keep their cause, so a mark can still be undone. If they were reworded, all of it is private."""
+    for start, end, cause in old.seals():
+        moved_to = edited.content.find(old.content[start:end])
+        if moved_to < 0:
+            mark_private(edited, [(0, len(edited.content))])
+        else:
+            mark_private(edited, [(moved_to, moved_to + end - start)], cause)
 
 
 def follow_edits(tx: Transaction, edited: Mapping[int, StoredMessage]) -> list[StoredMessage]:

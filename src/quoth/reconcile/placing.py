@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from quoth.reconcile.changes import MemoryChanges
@@ -12,7 +13,7 @@ from quoth.records.judging import Verdict
 from quoth.records.stored import Statement, StoredMemory
 from quoth.storage import entities
 
-JUDGED = 4  # of the shortlist, how many go before the judge
+JUDGED = 4  # of the shortlist, how many of the closest go before the judge, and how many of those that stand
 LEAST_CLOSENESS = 0.5
 WORDINGS = 8
 
@@ -123,9 +124,11 @@ class Placer:
             for said in _spokesmen(memory, statement)
         ]
         rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
+        rivals = [rival for rival in rivals if rival[0] >= LEAST_CLOSENESS]
+        judged = _to_judge([memory for _, memory, _ in rivals])
         findings = []
-        for close, memory, said in rivals[:JUDGED]:
-            if close >= LEAST_CLOSENESS:
+        for _, memory, said in rivals:
+            if memory.id in judged:
                 earlier, later = (said, statement) if said.order < statement.order else (statement, said)
                 verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
                 if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
@@ -171,6 +174,13 @@ class Placer:
                 self.changes.retire(rival.id, statement, status)
                 self.tally.superseded += was_active and owners_standing(rival).status != "active"
         self._lookup.file(statement)
+
+
+def _to_judge(closest_first: Sequence[StoredMemory]) -> set[str]:
+    """A value that has often changed leaves many retired memories, which must not crowd out the one that stands."""
+    distinct = list({memory.id: memory for memory in closest_first}.values())
+    standing = (memory for memory in distinct if owners_standing(memory).status == "active")
+    return {memory.id for memory in (*distinct[:JUDGED], *islice(standing, JUDGED))}
 
 
 def _adds_words(note: Statement, said: Statement) -> bool:

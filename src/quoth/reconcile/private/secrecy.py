@@ -6,6 +6,7 @@ from dataclasses import replace
 from quoth.language.terms import terms
 from quoth.privacy.secrecy import read_privacy
 from quoth.reconcile.changes import MemoryChanges
+from quoth.reconcile.corrections import may_have_corrected
 from quoth.reconcile.private.secret_echoes import Echoes as Echoes
 from quoth.reconcile.private.secret_echoes import Watch, may_have_recalled
 from quoth.records.clean import blank
@@ -107,16 +108,20 @@ def seal_borrowers(changes: MemoryChanges, spoken: Mapping[int, StoredMessage]) 
 
 
 def seal_recalled(changes: MemoryChanges, passages: Collection[Passage]) -> None:
-    """While these words were not private, an agent may have repeated them at any time and in any session."""
+    """Seal repeats of these words from any time and session: an agent's, and their speaker's that await extraction."""
     tx = changes.tx
     marked = messages.load(tx.conn, tx.space.id, {words.message.no for words in passages}).values()
     watch = watch_for(tx, marked)
     for message in marked:
         watch.add(message)
-    own = {message.no for message in marked}
-    replies = (m for m in messages.scan(tx.conn, tx.space.id) if may_have_recalled(m) and m.no not in own)
-    for reply, spans in [(reply, spans) for reply in replies if (spans := watch.spans(reply))]:
-        _tighten(changes, reply, spans, Cause.ECHO)
+    own, speakers = {message.no for message in marked}, {message.speaker_id for message in marked}
+    repeats = []
+    for message in messages.scan(tx.conn, tx.space.id):
+        is_unread = message.job_id is not None and message.speaker_id in speakers
+        if message.no not in own and (is_unread or may_have_recalled(message)) and (spans := watch.spans(message)):
+            repeats.append((message, spans))
+    for message, spans in repeats:
+        _tighten(changes, message, spans, Cause.ECHO)
 
 
 def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> None:
@@ -155,15 +160,18 @@ def _covers(private: Statement, causes: set[Cause], other: Statement) -> bool:
 
 
 def corrected_by(changes: MemoryChanges, statements: Sequence[Statement], gate: Gate) -> list[Statement]:
-    """The wordings that these corrected, however many corrections back. A correction locks what it replaces."""
+    """The wordings that these corrected, however many corrections back."""
     found: dict[str, list[Statement]] = {said.memory_id: [] for said in statements}
-    while notes := [said.id for said in statements if said.origin == "note"]:
-        retired = stored_memories.ids_retired_by(changes.tx.conn, changes.tx.space.id, notes) - found.keys()
-        statements = []
+    pending = list(statements)
+    while pending:
+        note = pending.pop()
+        if note.origin != "note":
+            continue
+        retired = stored_memories.ids_retired_by(changes.tx.conn, changes.tx.space.id, [note.id]) - found.keys()
         for old in changes.load(retired):
-            if any(said.locked for said in old.statements):
+            if may_have_corrected(note, old):
                 found[old.id] = [said for said in old.statements if gate.admits(said.visibility, said.circle)]
-                statements += found[old.id]
+                pending += found[old.id]
     return [said for wordings in found.values() for said in wordings]
 
 
