@@ -1,7 +1,6 @@
 """The evaluation, and the gates that it puts on the built-in extractor and on a real model's recorded replies."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,6 @@ from quoth.evaluation.gold import Case, gold_hash, load_gold
 from quoth.evaluation.matching import match, similarity
 from quoth.evaluation.report import Report
 from quoth.extract.llm import prompt
-from quoth.extract.local import LocalExtractor
 from quoth.settings import Settings
 from quoth.testing import ScriptedExtractor
 
@@ -66,16 +64,13 @@ def test_a_real_models_cassette_holds_its_baseline():
 
 
 def test_the_gate_fails_an_extractor_that_got_worse():
-    class Forgetful(LocalExtractor):
-        def extract(self, window):
-            whole = super().extract(window)
-            return replace(whole, memories=whole.memories[:1])
+    def report(script):
+        return evaluation.score(ScriptedExtractor(script), Settings(), CASES).report("", {"gold": gold_hash(CASES)})
 
-    cases, settings = load_gold(), Settings()
-    report = evaluation.score(Forgetful(settings.encoder), settings, cases).report("", {"gold": gold_hash(cases)})
-    assert any(
-        reason.startswith("recall fell") for reason in report.regressions(Report.load(SAVED / "local.baseline.json"))
-    )
+    worse = {"prefer kayaks": "Mira prefers kayaks."}
+    baseline = report(worse | {"own a trailer": "Mira owns a trailer."})
+    assert baseline.regressions(report(worse)) == []
+    assert any(reason.startswith("recall fell") for reason in report(worse).regressions(baseline))
 
 
 @pytest.mark.parametrize(

@@ -302,3 +302,14 @@ def test_a_mark_can_be_undone_after_an_edit_of_its_message(chat):
     assert chat.space.messages(audience=["Vik"]) == []
     chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
     assert len(chat.space.messages(audience=["Vik"])) == 1
+
+
+def test_a_mark_outlives_the_session_in_which_it_was_put(chat):
+    chat.say(JOB, session="first", on=at(0))
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    chat.say(JOB, session="second", on=at(1))
+    chat.space.forget(session="first")
+    chat.say(JOB, session="third", on=at(2))
+    assert "brindlewick" not in heard(chat)
+    chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
+    assert len(chat.space.messages(audience=["Vik"])) == 2

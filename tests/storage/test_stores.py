@@ -133,13 +133,10 @@ def test_the_queries_of_one_add_use_narrow_indexes(sqlite_store, text, read_whol
     wide = {}
     for sql in queries:
         steps = [row[3] for row in driver.execute(f"EXPLAIN QUERY PLAN {sql}")]
-        stops_early = " LIMIT " in sql and not any("TEMP B-TREE" in step for step in steps) and " AND " not in sql
+        if " LIMIT " in sql and " AND " not in sql and not any("TEMP B-TREE" in step for step in steps):
+            continue  # it takes the first few rows of an index
         for step in steps:
-            if (
-                (step.startswith("SCAN") or step.endswith("(space_id=?)"))
-                and "CONSTANT" not in step
-                and not stops_early
-            ):
+            if (step.startswith("SCAN") or step.endswith("(space_id=?)")) and "CONSTANT" not in step:
                 wide[step.split()[1]] = sql
     assert len(queries) > 20 and wide.keys() == read_whole, wide
 

@@ -15,7 +15,7 @@ from quoth.reconcile.forget.blanking import Span, blank_copies, blank_messages, 
 from quoth.reconcile.forget.echoes import Echo, Search, adds_nothing, shown
 from quoth.reconcile.forget.facts import fact_of, marks_in
 from quoth.reconcile.forget.phrases import terms_in
-from quoth.reconcile.private.secrecy import wording_of
+from quoth.reconcile.private.secrecy import hand_on_marks, wording_of
 from quoth.records import Erasure, Evidence
 from quoth.records.gate import OWNER, Gate
 from quoth.records.stored import Passage, Statement, StoredMessage
@@ -46,6 +46,7 @@ class Eraser:
     def take_messages(self, gone: Iterable[StoredMessage]) -> None:
         self.deleted |= {message.no: message for message in gone}
         self._doom(said for said in self.changes.citing(self.deleted.keys()) if said.passage.message.no in self.deleted)
+        hand_on_marks(self.changes, self.doomed.values())
 
     def take_pending_mentions(self, names: Collection[str]) -> None:
         """Sentences that name someone, in messages whose jobs would otherwise make memories of them."""

@@ -143,6 +143,21 @@ def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> N
         seal_echoes(changes, changed)
 
 
+def hand_on_marks(changes: MemoryChanges, leaving: Collection[Statement]) -> None:
+    """A mark outlives the sayings that it was put on: the other private sayings of their memories take it over."""
+    gone = {said.id for said in leaving}
+    marks = {
+        (said.memory_id, cause)
+        for said in leaving
+        for start, end, cause in said.passage.message.seals()
+        if cause in MARKS and (start, end) == said.passage.span
+    }
+    for memory_id, cause in sorted(marks):
+        (stored,) = changes.load([memory_id])
+        for heir in [said for said in stored.statements if said.id not in gone and said.visibility == PRIVATE]:
+            _tighten(changes, heir.passage.message, [heir.passage.span], cause)
+
+
 def _causes(said: Statement, source: StoredMessage) -> set[Cause]:
     """Why these very words are private. An echo or a standing default says nothing about the fact itself."""
     if source.base_visibility == PRIVATE and not said.passage.overlaps(read_privacy(source.content).requested):
