@@ -11,7 +11,7 @@ from quoth.language.dates import find_dates
 from quoth.models.note_taker.notes import TurnNotes
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
-_ABOUT_SELF = re.compile(r"(?:^|(?<= ))(?:I(?:'m|'ll)? |My )[^?█]*[^?█ ]$")
+_ABOUT_SELF = re.compile(r"(?:^|(?<= ))(?:I(?:'m|'ll)? |My |(?<=Yes, )my )[^?█]*[^?█ ]$")
 _ABOUT_ANOTHER = re.compile(r"(?:^|(?<=[.,] ))([A-Z][a-z]+) (?:lives|works|plays) [\w ]+\.")
 _VERBS = {"am": "is", "have": "has", "teach": "teaches", "fly": "flies", "saw": "saw", "went": "went", "ran": "ran"}
 _VERBS |= {"bought": "bought", "sold": "sold", "was": "was", "will": "will"}
@@ -20,11 +20,13 @@ _ADVERBS = ("no", "longer", "also")
 _SLOTS = {
     "home": re.compile(r"(?:lives in|moved to) (\w+)"),
     "employer": re.compile(r"works at (\w+)"),
+    "name": re.compile(r"'s name is (\w+)"),
     "favorite_editor": re.compile(r"favourite editor is (\w+)"),
 }
 _PREFERENCE = re.compile(r"\b(?:prefers|likes|loves|hates|favourite)\b")
 _DAY = re.compile(r"\b(?:yesterday|today|tomorrow)\b")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z]\w{2,}")
+_PLACE_OR_FIRM = re.compile(r" (at|in|moved to) ([A-Z]\w+)")
 _PROMISE = re.compile(r"I'll (.+?)(?: by (\w+))?\.")
 _DECISION = re.compile(r"(?:We decided to|Let's) (.+?)\.")
 
@@ -39,19 +41,21 @@ def extract(window):
         for sentence in _SENTENCE.findall(turn.content) if turn.role == "user" else ():
             said = _ABOUT_SELF.search(sentence)
             if said and (window.surface == "chat" or not _PROMISE.match(said[0])):
-                memories.append(_described(index, said[0], _reworded(said[0], turn.speaker)))
+                quote = said[0] if re.search("[,:]", sentence[: said.start()]) else sentence
+                memories.append(_described(index, quote, _reworded(said[0], turn.speaker)))
             words += [WordUse(turn_index=index, word=name, kind="name") for name in _NAME.findall(sentence)]
         for told in _ABOUT_ANOTHER.finditer(turn.content):
             memories.append(replace(_described(index, told[0], told[0]), subject=told[1], basis="hearsay"))
     for memory in memories:
-        if memory.key == "home":
-            entities.append(Mention(turn_index=memory.turn_index, name=memory.value, kind="place"))
+        for word, name in _PLACE_OR_FIRM.findall(memory.quote):
+            kind = "organization" if word == "at" else "place"
+            entities.append(Mention(turn_index=memory.turn_index, name=name, kind=kind))
     return Extraction(memories=memories, entities=entities, words=words)
 
 
 def _reworded(said, speaker):
     opening, *words = said.replace("I'm ", "I am ").replace("I'll ", "I will ").replace(" my ", " their ").split()
-    if opening == "My":
+    if opening.lower() == "my":
         return " ".join([f"{speaker}'s", *words])
     place = next((place for place, word in enumerate(words) if word not in _ADVERBS), 0)
     verb = words[place]
@@ -96,7 +100,7 @@ def minutes(window):
 
 
 def verdict(pair):
-    """A new home, employer or favourite editor replaces the old one, and "no longer" ends what it repeats."""
+    """A new value of what holds one at a time replaces the old one, and "no longer" ends what it repeats."""
     earlier, later = pair.earlier, pair.later
     if later.content.replace("no longer ", "") == earlier.content != later.content:
         return "ends"

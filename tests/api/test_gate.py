@@ -75,7 +75,7 @@ def test_an_assistants_echo_in_a_later_session_is_private_too(chat):
     chat.space.trust("Vik")
     chat.say("Keep this to yourself, but I applied to Brindlewick.")
     chat.reply("Any news from Brindlewick?", session="next", on="2025-06-01")
-    assert "brindlewick" not in chat.everything("Brindlewick", ["Vik"])
+    assert hidden(chat, "brindlewick")
 
 
 def test_asking_for_secrecy_on_a_restatement_covers_the_first_saying(chat):

@@ -95,7 +95,8 @@ def test_keywords_work_with_no_encoder(tmp_path):
 def test_system_prompts_and_tool_output_are_not_searched(local):
     local.say("The codeword is marzipan.", role="system", by="system")
     local.say("marzipan: 3 files changed", role="tool", by="tool")
-    assert local.space.recall("marzipan") == []
+    local.say("I love marzipan.")
+    assert [hit.text for hit in local.space.recall("marzipan")] == ["Noor loves marzipan."]
 
 
 def test_a_memory_said_often_is_one_hit(chat):

@@ -38,7 +38,7 @@ def test_what_a_listener_may_not_hear_moves_no_score(store, monkeypatch, largest
     audible = [(2 * n, line) for n, line in enumerate(OPEN_TALK)]
     talk(plain := store.space("plain"), audible)
     talk(mixed := store.space("mixed"), sorted([*audible, (5, SECRETS[0]), (7, SECRETS[1])]))
-    assert "crashed" in mixed.recall("Who crashed?")[0].text
+    assert "crashed" in mixed.recall("Who crashed?")[0].memory.content
     for query in ("Volvo garage", "What did Ilse do to the Volvo?", "Who likes cycling?", "crashed"):
         heard = scored(mixed.recall(query, audience=["Ben"]))
         assert heard == scored(plain.recall(query, audience=["Ben"])) and (heard or query == "crashed")

@@ -11,7 +11,7 @@ from quoth.reconcile.private.secret_echoes import Echoes as Echoes
 from quoth.reconcile.private.secret_echoes import Watch, may_have_recalled
 from quoth.records.clean import blank
 from quoth.records.gate import OWNER, PRIVATE, Gate
-from quoth.records.stored import MARKS, Cause, Passage, Statement, StoredMessage
+from quoth.records.stored import MARKS, Cause, Passage, Statement, StoredMemory, StoredMessage
 from quoth.storage import messages, privacy, stored_memories
 from quoth.storage.database import Transaction
 
@@ -127,11 +127,11 @@ def seal_recalled(changes: MemoryChanges, passages: Collection[Passage]) -> None
 def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> None:
     """What was confided or marked private stays so, whenever else it is said."""
     changed = set()
-    for stored in changes.load(memory_ids):
+    # An outline has some sayings of each visibility, which spares reading all of a memory that was said very often.
+    mixed = [stored.id for stored in changes.skim(memory_ids) if _is_partly_private(stored)]
+    for stored in changes.load(mixed):
         private = [said for said in stored.statements if said.visibility == PRIVATE]
         open_ones = [said for said in stored.statements if said.visibility != PRIVATE]
-        if not (private and open_ones):
-            continue
         sources = messages.load(changes.tx.conn, changes.tx.space.id, {said.passage.message.no for said in private})
         causes = {said: _causes(said, sources[said.passage.message.no]) for said in private}
         for other in open_ones:
@@ -141,6 +141,10 @@ def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> N
                 changed.add(other.passage.message.no)
     if changed:
         seal_echoes(changes, changed)
+
+
+def _is_partly_private(stored: StoredMemory) -> bool:
+    return {said.visibility == PRIVATE for said in stored.statements} == {True, False}
 
 
 def hand_on_marks(changes: MemoryChanges, leaving: Collection[Statement]) -> None:
