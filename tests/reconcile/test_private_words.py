@@ -313,3 +313,13 @@ def test_a_mark_outlives_the_session_in_which_it_was_put(chat):
     assert "brindlewick" not in heard(chat)
     chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
     assert len(chat.space.messages(audience=["Vik"])) == 2
+
+
+def test_a_correction_by_the_first_id_hides_and_erases_the_corrections_between(chat):
+    chat.say(JOB)
+    first = chat.one("Brindlewick").id
+    chat.space.correct(chat.space.correct(first, "Noor works at Brindlewock.").id, "Noor works at Brundlewick.")
+    last = chat.space.correct(first, "Noor works at Quenby.")
+    chat.space.update(last.id, visibility="private")
+    assert chat.space.memories(status=None, audience=["Vik"]) == []
+    assert chat.space.forget(last.id).memories == 4

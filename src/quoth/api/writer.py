@@ -16,7 +16,7 @@ from quoth.intake.shapes import Draft, read_drafts
 from quoth.jobs import receipts
 from quoth.privacy.contacts import redact_contacts
 from quoth.privacy.credentials import redact_secrets
-from quoth.reconcile import adjusting, corrections
+from quoth.reconcile import adjusting
 from quoth.reconcile.forget import targets
 from quoth.records import Erasure, Memory, Receipt, Status, Surface, SyncReport
 from quoth.records.gate import VISIBILITIES
@@ -150,7 +150,7 @@ class Writer:
             space = spaces.find_or_blank(conn, self.org, self.name)
             reader = Reader(conn, space, spaces.gate_for(conn, space, audience))
             stored, _ = reader.require(memory_id)
-        draft = replace(self._note(message, self.runtime.zone_of(space)), id=corrections.message_id_for(stored.id))
+        draft = self._note(message, self.runtime.zone_of(space))
         return notes.correct(
             self.runtime.db, self.runtime.encoder, self.runtime.judge, space.id, stored.id, draft, reader.gate
         )

@@ -11,7 +11,7 @@ from quoth.intake.shapes import Draft
 from quoth.intake.versions import record_cuts, versions_of
 from quoth.jobs.encoding import Packed, StoreEncoder, encode_texts, sentences_of
 from quoth.privacy.secrecy import read_privacy
-from quoth.reconcile import correcting
+from quoth.reconcile import correcting, corrections
 from quoth.reconcile.changes import MemoryChanges, new_id
 from quoth.reconcile.directory import Directory
 from quoth.reconcile.placing import Placer
@@ -97,7 +97,8 @@ def correct(
         heard_by = sorted({member for no in circles for member in sessions.members_of(tx.conn, space_id, [no])})
         inherited = max(said.visibility for said in old.heard)
         visibility = PRIVATE if read_privacy(draft.content).spans else inherited
-        dated = replace(draft, at=correcting.date_for(old), visibility=visibility)
+        message_id = corrections.message_id_for(old.lead.memory_id)
+        dated = replace(draft, id=message_id, at=correcting.date_for(old), visibility=visibility)
         claim = correcting.corrected_claim(old, described.claim, draft.speaker)
         statement_id = new_id()
         note = Note(dated, delivery=log.Delivery(participants=heard_by))

@@ -35,8 +35,8 @@ def may_have_corrected(note: Statement, retired: StoredMemory) -> bool:
 
 
 def _is_meant(memory: StoredMemory, target: str) -> bool:
-    """A second correction of one memory also replaces the first."""
-    return target == memory.id or any(target in (old.id, _target(old)) for old in memory.statements)
+    """A memory that has since been merged is still known by its first statement."""
+    return target == memory.id or any(target == old.id for old in memory.statements)
 
 
 def _target(said: Statement) -> str | None:
