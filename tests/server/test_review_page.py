@@ -196,7 +196,7 @@ def test_a_fault_of_ours_is_a_page_and_a_log_line_without_text(owner, monkeypatc
     def broken(*_, **__):
         raise RuntimeError(words)
 
-    monkeypatch.setattr(quoth.Space, "sessions", broken)
+    monkeypatch.setattr("quoth.api.views.sessions.listed", broken)
     page = owner.get("sessions")
     assert page.status_code == 500 and "on our side" in page.text and words not in page.text + caplog.text
 
