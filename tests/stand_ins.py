@@ -13,12 +13,13 @@ from quoth.models.note_taker.notes import TurnNotes
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
 _ABOUT_SELF = re.compile(r"(?:^|(?<= ))(?:I(?:'m|'ll)? |My |(?<=Yes, )my )[^?█]*[^?█ ]$")
 _ABOUT_ANOTHER = re.compile(r"(?:^|(?<=[.,] ))([A-Z][a-z]+) (?:lives|works|plays) [\w ]+\.")
+_RELATION = re.compile(r"My (\w+) (?:lives|works|prefers) ")
 _VERBS = {"am": "is", "have": "has", "teach": "teaches", "fly": "flies", "saw": "saw", "went": "went", "ran": "ran"}
 _VERBS |= {"bought": "bought", "sold": "sold", "was": "was", "will": "will"}
 _ADVERBS = ("no", "longer", "also")
 # What holds one value at a time.
 _SLOTS = {
-    "home": re.compile(r"(?:lives in|moved to) (\w+)"),
+    "home": re.compile(r"(?:lives? in|moved to) (\w+)"),
     "employer": re.compile(r"works at (\w+)"),
     "name": re.compile(r"'s name is (\w+)"),
     "favorite_editor": re.compile(r"favourite editor is (\w+)"),
@@ -42,7 +43,9 @@ def extract(window):
             said = _ABOUT_SELF.search(sentence)
             if said and (window.surface == "chat" or not _PROMISE.match(said[0])):
                 quote = said[0] if re.search("[,:]", sentence[: said.start()]) else sentence
-                memories.append(_described(index, quote, _reworded(said[0], turn.speaker)))
+                own = _described(index, quote, _reworded(said[0], turn.speaker))
+                relation = _RELATION.match(said[0])
+                memories.append(replace(own, subject=relation and f"{turn.speaker}'s {relation[1]}"))
             words += [WordUse(turn_index=index, word=name, kind="name") for name in _NAME.findall(sentence)]
         for told in _ABOUT_ANOTHER.finditer(turn.content):
             memories.append(replace(_described(index, told[0], told[0]), subject=told[1], basis="hearsay"))
@@ -105,15 +108,9 @@ def verdict(pair):
     if later.content.replace("no longer ", "") == earlier.content != later.content:
         return "ends"
     (old_key, old), (new_key, new) = _slot(earlier.content), _slot(later.content)
-    if not old_key or old_key != new_key or _owner(earlier) != _owner(later):
+    if not old_key or old_key != new_key or earlier.subject != later.subject:
         return "both"
     return "same" if old == new else "replaces"
-
-
-def _owner(saying):
-    """Whose home it is: "Noor's brother lives in Turku" is not about Noor's."""
-    relative = re.search(r"'s (\w+) (?:lives|works|moved)", saying.content)
-    return saying.subject, relative and relative[1]
 
 
 def install(monkeypatch):

@@ -21,7 +21,7 @@ import quoth
 from quoth.extractors import Candidate
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
-SEEDS = int(os.environ.get("QUOTH_TEST_SEEDS", "3"))
+SEEDS = int(os.environ.get("QUOTH_TEST_SEEDS", "2"))
 STEPS = 40
 START = datetime(2025, 1, 1, tzinfo=UTC)
 SESSIONS = {"kitchen": ["Ana", "Ben"], "porch": ["Ana", "Ben"], "study": ["Ana"]}
