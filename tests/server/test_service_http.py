@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 import quoth
 from quoth.cli.app import app
 from quoth.records.wire import MAX_BODY
-from quoth.storage import sqlite
+from quoth.storage import sqlite_files
 
 pytestmark = pytest.mark.usefixtures("stand_in_models")
 
@@ -184,7 +184,7 @@ def test_the_log_has_routes_and_no_names_or_content(service, client, caplog, mon
 
 
 def test_a_locked_database_is_a_503_that_passes(tmp_path, monkeypatch):
-    monkeypatch.setattr(sqlite, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite_files, "BUSY_SECONDS", 0.05)
     with quoth.open(tmp_path / "quoth.db") as store, serving(store) as service:
         client, other = service.http(service.token()), sqlite3.connect(tmp_path / "quoth.db", isolation_level=None)
         other.execute("BEGIN IMMEDIATE")
