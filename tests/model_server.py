@@ -15,7 +15,12 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 PROVIDERS = ("anthropic", "openai", "vllm", "ollama")
-_PROTOCOLS = {"/v1/messages": "anthropic", "/v1/chat/completions": "openai", "/api/chat": "ollama"}
+_PROTOCOLS = {
+    "/v1/messages": "anthropic",
+    "/v1/chat/completions": "openai",
+    "/v1/embeddings": "openai",
+    "/api/chat": "ollama",
+}
 
 
 @dataclass
@@ -38,6 +43,14 @@ class Fail:
 
 
 @dataclass
+class Json:
+    """Just this body, in no envelope."""
+
+    value: object
+    status: int = 200
+
+
+@dataclass
 class Raw:
     """These bytes, and then the connection closes. With none, it is simply dropped."""
 
@@ -50,6 +63,7 @@ class Call:
     protocol: str
     headers: dict
     body: dict
+    query: str = ""
 
     @property
     def system(self):
@@ -137,10 +151,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        protocol = _PROTOCOLS.get(self.path)
+        path, _, query = self.path.partition("?")
+        protocol = _PROTOCOLS.get(path)
         if protocol is None:
             return self._send(404, {"error": "no such path"})
-        step = self.server.step_for(Call(protocol, {name.lower(): value for name, value in self.headers.items()}, body))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        step = self.server.step_for(Call(protocol, headers, body, query))
+        if isinstance(step, Json):
+            return self._send(step.status, step.value)
         if isinstance(step, Fail):
             return self._send(step.status, _error(protocol, step), step.headers)
         self.server.stopping.wait(step.delay)

@@ -32,6 +32,12 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_nothing_says_to_install_quoth_by_its_bare_name():
+    """It is in no registry, so that could fetch someone else's package."""
+    files = [*PAGES, *(ROOT / "src").rglob("*.py"), *(ROOT / "examples").rglob("*.py")]
+    assert [file.name for file in files if re.search(r"""(pipx? install|uv add) ['"]?quoth""", file.read_text())] == []
+
+
 def test_the_reference_pages_are_current():
     for path, text in runpy.run_path(str(ROOT / "tools" / "reference.py"))["pages"]().items():
         assert path.read_text() == text, "run `make docs`"

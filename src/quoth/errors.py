@@ -47,3 +47,8 @@ class ProviderPausedError(UnavailableError):
 
 class ExtractionError(QuothError):
     """An extractor failed for good on some input. The job is kept, dead, for a replay."""
+
+
+def how_to_install(extra: str) -> str:
+    """By path: Quoth is in no registry, so its bare name could fetch someone else's package."""
+    return f'in your checkout of Quoth, run pip install ".[{extra}]"'

@@ -45,6 +45,12 @@ class Settings:
     )
     encoder_url: str | None = _setting(None, "The base address of an OpenAI-style embeddings endpoint.")
     encoder_key: str | None = _secret("The key for `encoder_url`.")
+    encoder_prefix: str | None = _setting(
+        None, "What the encoder wants before each text. For an E5 model, `query: ` if unset."
+    )
+    encoder_pooling: Literal["mean", "cls"] | None = _setting(
+        None, "How an ONNX encoder's tokens make one vector. If unset, as its `1_Pooling` folder says, or `mean`."
+    )
     timezone: str = _setting("UTC", "The zone of times with no offset, where the space names none.")
     redact_contacts: bool = _setting(False, "Also remove e-mail addresses and phone numbers from messages.")
     retention_days: float | None = _setting(

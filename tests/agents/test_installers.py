@@ -11,6 +11,7 @@ from hosts import Background
 from typer.testing import CliRunner
 
 from quoth import InputError
+from quoth.agents import claude_code_setup
 from quoth.cli.app import app
 
 THEIRS = {
@@ -76,6 +77,32 @@ def test_claude_code_runs_this_installation_and_a_linked_file_stays_linked(home)
     program, *rest = shlex.split(group["hooks"][0]["command"])
     assert link.is_symlink() and Path(program).is_absolute() and os.access(program, os.X_OK)
     assert rest == ["hook", "claude-code", "--db", str(Path("it's here.db").resolve())]
+
+
+def test_on_windows_the_hook_runs_with_no_shell(home, monkeypatch):
+    path = settings_of("claude-code", home, "{}")
+    command("install", "claude-code")
+    monkeypatch.setattr(claude_code_setup, "ON_WINDOWS", True)
+    command("install", "claude-code", "--me", "Ines O'Neill $x")
+    (group,) = json.loads(path.read_text())["hooks"]["Stop"]
+    (hook,) = group["hooks"]
+    assert os.access(hook["command"], os.X_OK)
+    assert hook["args"][:2] + hook["args"][-2:] == ["hook", "claude-code", "--me", "Ines O'Neill $x"]
+    command("uninstall", "claude-code")
+    assert json.loads(path.read_text()) == {}
+
+
+@pytest.mark.parametrize(("chosen", "note"), [(None, "every plugin"), (False, "is off"), (True, "Installed")])
+def test_whatsapp_is_told_to_pass_messages_on_unless_its_user_has_chosen(home, chosen, note):
+    theirs = {"channels": {"whatsapp": {} if chosen is None else {"pluginHooks": {"messageReceived": chosen}}}}
+    path = settings_of("openclaw", home, json.dumps(theirs))
+    assert note in command("install", "openclaw")
+    assert json.loads(path.read_text())["channels"]["whatsapp"]["pluginHooks"] == {
+        "messageReceived": chosen is not False
+    }
+    assert "Already" in command("install", "openclaw")
+    command("uninstall", "openclaw")
+    assert json.loads(path.read_text()) == theirs and not (home / ".openclaw/extensions/quoth").exists()
 
 
 @pytest.mark.parametrize("host", PATHS)

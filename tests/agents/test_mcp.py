@@ -114,3 +114,22 @@ def test_http_needs_a_live_token_for_the_space_and_the_scope(service):
             return await refusal(client, "remember", content="Ines lives in Porto.")
 
     assert "memory:write" in asyncio.run(write_with_a_reader())
+
+
+def test_http_refuses_pages_of_other_origins(sqlite_store, monkeypatch):
+    monkeypatch.setenv("QUOTH_UI_HOSTS", "memory.example")
+    own = ["http://localhost:6274", "http://127.0.0.1:8765", "https://memory.example"]
+    foreign = ["https://other.example", "http://localhost.example", "null", "http://["]
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    with serving(sqlite_store) as service:
+        http = service.http(service.token())
+        statuses = [http.post("/mcp", json=ping, headers={"Origin": origin}).status_code for origin in own + foreign]
+    assert statuses == [200] * len(own) + [403] * len(foreign)
+
+
+def test_the_service_runs_without_its_tools_beside_version_1_of_the_sdk(sqlite_store, tmp_path, monkeypatch):
+    (info := tmp_path / "site" / "mcp-1.30.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: mcp\nVersion: 1.30.0\n")
+    monkeypatch.syspath_prepend(info.parent)
+    with serving(sqlite_store) as service:
+        assert service.http(service.token()).post("/mcp", json={}).status_code == 404

@@ -45,6 +45,13 @@ def test_queued_work_shows_in_the_status_until_it_is_done(quoth, tmp_path):
     assert quoth("failures", "--json").json() == [] and quoth("replay").code == quoth("maintain").code == 0
 
 
+def test_a_pipe_gets_utf_8_whatever_the_code_page(quoth, monkeypatch):
+    quoth("add", "Łucja lives in 東京.", "--no-wait")
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    assert quoth("messages").code == 0
+    assert "Łucja lives in 東京." in pipe.buffer.getvalue().decode()
+
+
 def test_correcting_and_forgetting(quoth):
     quoth("add", "I live in Leeds.", "--name", "Noor", "--session", "s")
     old = quoth("memories", "--json").json()[0]["id"]

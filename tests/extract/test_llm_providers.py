@@ -7,7 +7,7 @@ import traceback
 from email.utils import formatdate
 
 import pytest
-from model_server import PROVIDERS, Fail, ModelServer, Raw, Say, found, memory
+from model_server import PROVIDERS, Fail, Json, ModelServer, Raw, Say, found, memory
 
 from quoth.errors import ExtractionError, ProviderPausedError, QuothError
 from quoth.extract.llm import LlmExtractor, caller
@@ -41,7 +41,7 @@ def waits(monkeypatch):
 def ask(server, provider, caplog):
     """Extracts one turn, with every logger at DEBUG, and checks that its text got into no log, trace or error."""
     caplog.set_level(logging.DEBUG)
-    for name in ("anthropic", "openai", "httpx2", "httpcore2"):
+    for name in ("anthropic", "openai", "httpx2", "httpcore2", "httpx", "httpcore"):
         caplog.set_level(logging.DEBUG, name)
 
     def run(*steps, **settings):
@@ -106,6 +106,15 @@ def test_retries_happen_in_one_layer(ask, server):
 
 
 @each_provider
+@pytest.mark.parametrize("status", [429, 503, 529])
+def test_a_service_that_stays_busy_pauses_the_job(ask, server, status):
+    server.default = Fail(status, SAID)
+    error, outcomes = ask(retries=1)
+    assert isinstance(error, ProviderPausedError)
+    assert outcomes == [f"http_{status}"] * 2
+
+
+@each_provider
 def test_retry_after_is_honoured(ask, waits):
     ask(
         Fail(429, headers={"Retry-After": "8"}),
@@ -124,6 +133,10 @@ def test_retry_after_is_honoured(ask, waits):
     [
         (Fail(401, SAID), "API_KEY"),
         (Fail(403, SAID), "API_KEY"),
+        (
+            Json([{"error": {"code": 400, "message": "API key not valid. Please pass a valid API key."}}], 400),
+            "API_KEY",
+        ),
         (Fail(402, SAID), "quota"),
         (Fail(429, f"insufficient_quota {SAID}", "insufficient_quota"), "quota"),
         (Fail(400, "Your credit balance is too low to access the API"), "quota"),
@@ -209,6 +222,82 @@ def test_each_service_gets_its_own_dialect(ask, server, provider):
         assert ("max_completion_tokens" in body) == (provider == "openai") != ("max_tokens" in body)
 
 
+@each_provider
+def test_a_base_url_keeps_its_query(ask, server, provider):
+    url = server.settings(provider)["base_url"]
+    assert ask(base_url=f"{url}?api-version=preview&team=a%26b")[1] == ["ok"]
+    assert server.calls[0].query == "api-version=preview&team=a%26b"
+
+
+@pytest.mark.parametrize("provider", ["openai"])
+def test_openai_is_asked_not_to_store_and_not_to_think(ask, server):
+    ask(model=None)
+    body = server.calls[0].body
+    assert (body["model"], body["store"], body["reasoning_effort"]) == ("gpt-6-luna", False, "none")
+
+
+@pytest.mark.parametrize("provider", ["openai"])
+def test_a_model_that_must_think_gets_room_for_it(ask, server):
+    _, outcomes = ask(Fail(400, "Unsupported value: 'reasoning_effort' does not support 'none' with this model."))
+    first, second = (call.body for call in server.calls)
+    assert (outcomes, second["reasoning_effort"], second["store"]) == (["option_refused", "ok"], "low", False)
+    assert second["max_completion_tokens"] > first["max_completion_tokens"] + 20_000
+
+
+@pytest.mark.parametrize(
+    ("provider", "field", "status", "complaint", "calls"),
+    [
+        ("vllm", "chat_template_kwargs", 400, "Unrecognized request argument supplied: chat_template_kwargs", 3),
+        ("vllm", "chat_template_kwargs", 422, "extra_forbidden at ['body', 'chat_template_kwargs']", 3),
+        ("vllm", "chat_template_kwargs", 400, "chat_template is not supported for Mistral tokenizers.", 3),
+        ("openai", "store", 400, 'Invalid JSON payload received. Unknown name "store": Cannot find field.', 3),
+        ("openai", "reasoning_effort", 400, "Unrecognized request argument supplied: reasoning_effort", 4),
+    ],
+)
+def test_an_option_that_a_server_refuses_is_left_out_from_then_on(server, provider, field, status, complaint, calls):
+    server.default = lambda call: Fail(status, complaint) if field in call.body else GOOD
+    extractor = LlmExtractor(Settings(**server.settings(provider, retries=0)))
+    for _ in range(2):
+        assert extractor.extract(Window(turns=[Turn(role="user", speaker="Mira", content=SAID)])).memories
+    assert len(server.calls) == calls
+    assert server.calls[-1].body == {name: value for name, value in server.calls[0].body.items() if name != field}
+
+
+@pytest.mark.parametrize("provider", ["vllm"])
+def test_a_complaint_that_never_ends_is_given_up_on(ask, server):
+    server.default = Fail(400, "unknown field: chat_template_kwargs")
+    error, outcomes = ask()
+    assert isinstance(error, ExtractionError)
+    assert outcomes == ["option_refused", "http_400"]
+
+
+FLAGGED = {"code": 403, "message": "Flagged", "metadata": {"reasons": ["violence"], "flagged_input": SAID}}
+
+
+def failed_choice(**fields):
+    return Json({"choices": [{"message": {"content": GOOD_TEXT[:9]}, "finish_reason": "error", **fields}]})
+
+
+@pytest.mark.parametrize("provider", ["vllm"])
+@pytest.mark.parametrize(
+    ("step", "ending", "outcomes"),
+    [
+        (Json({"error": FLAGGED}, 403), ExtractionError, ["refused"]),
+        (Json({"error": FLAGGED}), ExtractionError, ["refused"]),
+        (Json({"error": {"code": 402, "message": SAID}}), ProviderPausedError, ["http_402"]),
+        (Json({"error": {"code": 400, "message": "maximum context length"}}), ExtractionError, ["too_long"]),
+        (Json({"error": {"code": "server_error", "message": SAID}}), ExtractionError, ["http_502"] * 2),
+        (failed_choice(error={"code": 429, "message": SAID}), ProviderPausedError, ["http_429"] * 2),
+        (failed_choice(), ExtractionError, ["http_502"] * 2),
+    ],
+)
+def test_openrouters_errors_count_as_what_their_bodies_say(ask, server, step, ending, outcomes):
+    server.default = step
+    error, seen = ask(retries=1)
+    assert isinstance(error, ending)
+    assert seen == outcomes
+
+
 @pytest.mark.parametrize("provider", ["vllm", "ollama"])
 def test_ones_own_server_is_given_nothing_of_openais(ask, server, provider, monkeypatch):
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
@@ -245,14 +334,14 @@ def test_check_says_what_is_missing(server, monkeypatch, tmp_path, provider, set
 
 def test_a_missing_extra_is_named(server, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(ProviderPausedError, match=r"quoth\[openai\]"):
+    with pytest.raises(ProviderPausedError, match=r'pip install "\.\[openai\]"'):
         LlmExtractor(Settings(**server.settings("vllm"))).check()
 
 
 def test_check_makes_one_call(server):
     extractor = LlmExtractor(Settings(**server.settings("anthropic", model=None)))
     extractor.check()
-    server.play(Fail(503))
-    with pytest.raises(ExtractionError, match="503"):
+    server.play(Fail(500))
+    with pytest.raises(ExtractionError, match="500"):
         extractor.check()
     assert [call.body["model"] for call in server.calls] == ["claude-haiku-4-5"] * 2

@@ -76,6 +76,18 @@ def test_what_is_no_store_is_refused_untouched(tmp_path):
         quoth.open(tmp_path)
 
 
+def test_an_old_sqlite_is_refused_before_a_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(quoth.StoreError, match=r"3\.35 or later"):
+        quoth.open(tmp_path / "q.db")
+    assert not (tmp_path / "q.db").exists()
+
+
+def test_commits_are_flushed_in_full(sqlite_store):
+    with sqlite_store._runtime.db.read() as conn:
+        assert [conn.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("synchronous", "fullfsync")] == [2, 1]
+
+
 def test_a_server_that_is_down_is_named_without_the_password():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

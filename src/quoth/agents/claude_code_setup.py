@@ -11,6 +11,7 @@ from quoth.agents.claude_code import EVENTS
 from quoth.agents.setup import Change, Json, drop_empty, member, program, read_settings, settings_change
 
 TIMEOUT_SECONDS = 20
+ON_WINDOWS = os.name == "nt"
 _OURS = re.compile(r"""\bquoth(?:\.exe)?['"]? hook claude-code\b""")
 
 
@@ -22,8 +23,8 @@ def install(path: Path, options: Sequence[str]) -> list[Change]:
     """Hooks of an earlier installation are replaced."""
     settings = read_settings(path)
     events = member(path, settings, "hooks", {})
-    command = shlex.join([*program(), "hook", "claude-code", *options])
-    group = {"hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]}
+    command = _command([*program(), "hook", "claude-code", *options])
+    group = {"hooks": [{"type": "command", **command, "timeout": TIMEOUT_SECONDS}]}
     for event in EVENTS:
         if group not in (groups := member(path, events, event, [])):
             events[event] = [*_without_ours(groups), group]
@@ -41,6 +42,13 @@ def uninstall(path: Path) -> list[Change]:
     return settings_change(path, settings) if ours else []
 
 
+def _command(words: Sequence[str]) -> Json:
+    """On Windows a hook's shell may be Git Bash or PowerShell, which quote differently. With `args` there is none."""
+    if ON_WINDOWS:
+        return {"command": words[0], "args": list(words[1:])}
+    return {"command": shlex.join(words)}
+
+
 def _without_ours(groups: Sequence[Any]) -> list[Json]:
     kept = []
     for group in groups:
@@ -53,4 +61,7 @@ def _without_ours(groups: Sequence[Any]) -> list[Json]:
 
 
 def _is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and bool(_OURS.search(str(hook.get("command"))))
+    if not isinstance(hook, dict):
+        return False
+    arguments = hook["args"] if isinstance(hook.get("args"), list) else []
+    return bool(_OURS.search(" ".join(map(str, [hook.get("command"), *arguments]))))

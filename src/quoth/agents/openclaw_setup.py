@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from quoth.agents.setup import Change, drop_empty, member, program, read_settings, settings_change
+from quoth.agents.setup import Change, Json, drop_empty, member, program, read_settings, settings_change
 
 PLUGIN = "quoth"
 SHIPPED = ("package.json", "openclaw.plugin.json", "index.js", "chats.js", "courier.js")
 COMMAND_FILE = "command.json"
+WHATSAPP_SWITCH = "channels.whatsapp.pluginHooks.messageReceived"
+WHATSAPP_MARK = "whatsapp-switched-on"  # a file that tells `uninstall` that the switch is ours to take back
 _BY_HAND = ". If it is JSON5, pass --files-only, and leave the configuration to the `openclaw` command"
 ENABLING = (
     f"openclaw plugins enable {PLUGIN}",
@@ -45,7 +47,7 @@ def install_files(options: Sequence[str]) -> list[Change]:
 
 
 def uninstall_files() -> list[Change]:
-    paths = (plugin_folder() / name for name in (*SHIPPED, COMMAND_FILE))
+    paths = (plugin_folder() / name for name in (*SHIPPED, COMMAND_FILE, WHATSAPP_MARK))
     return [Change(path, None, is_ours=True) for path in paths if path.exists()]
 
 
@@ -57,7 +59,42 @@ def enable(path: Path) -> list[Change]:
     # A list that we started would shut out every other plugin, so only one that is there already is added to.
     if plugins.get("allow") and PLUGIN not in member(path, plugins, "allow", []):
         plugins["allow"].append(PLUGIN)
-    return settings_change(path, settings)
+    marks = _switch_whatsapp_on(path, settings)
+    return marks + settings_change(path, settings)
+
+
+def whatsapp_note(path: Path) -> str | None:
+    """What someone who uses WhatsApp should know before `enable`."""
+    hooks = _whatsapp_hooks(path, read_settings(path, _BY_HAND))
+    if hooks is None or hooks.get("messageReceived"):
+        return None
+    if "messageReceived" in hooks:
+        return f"{WHATSAPP_SWITCH} is off, so what WhatsApp receives will not be remembered."
+    return f"This sets {WHATSAPP_SWITCH}, which shows what WhatsApp receives to every plugin."
+
+
+def _whatsapp_hooks(path: Path, settings: Json) -> Json | None:
+    channels = member(path, dict(settings), "channels", {})
+    if "whatsapp" not in channels:
+        return None
+    hooks: Json = member(path, member(path, channels, "whatsapp", {}), "pluginHooks", {})
+    return hooks
+
+
+def _switch_whatsapp_on(path: Path, settings: Json) -> list[Change]:
+    """WhatsApp alone keeps received messages from plugins by default. A choice that was made already stands."""
+    hooks = _whatsapp_hooks(path, settings)
+    if hooks is None or "messageReceived" in hooks:
+        return []
+    hooks["messageReceived"] = True
+    return [Change(plugin_folder() / WHATSAPP_MARK, "", is_ours=True)]
+
+
+def _switch_whatsapp_back(path: Path, settings: Json) -> None:
+    if (plugin_folder() / WHATSAPP_MARK).exists() and (hooks := _whatsapp_hooks(path, settings)) is not None:
+        if hooks.get("messageReceived") is True:
+            del hooks["messageReceived"]
+        drop_empty(settings["channels"]["whatsapp"], "pluginHooks")
 
 
 def disable(path: Path) -> list[Change]:
@@ -70,4 +107,5 @@ def disable(path: Path) -> list[Change]:
         plugins["allow"] = others
     drop_empty(plugins, "entries")
     drop_empty(settings, "plugins")
+    _switch_whatsapp_back(path, settings)
     return settings_change(path, settings)

@@ -11,7 +11,8 @@ from quoth.storage.location import is_service, store_location
 
 def prepare_to_recall(db: str | None) -> None:
     """Load the default encoder on another core, while this thread imports the store's modules."""
-    if os.environ.get("QUOTH_ENCODER") or os.environ.get("QUOTH_ENCODER_URL") or is_service(store_location(db)):
+    is_another = any(value for name, value in os.environ.items() if name.startswith("QUOTH_ENCODER"))
+    if is_another or is_service(store_location(db)):
         return
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than one query gains
     from quoth.models.encoder import onnx_encoder

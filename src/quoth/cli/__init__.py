@@ -19,7 +19,8 @@ def main() -> None:
         run_hook(sys.argv[2:])
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
+            # Windows would give a pipe its legacy code page, which lacks most scripts.
+            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         _run(sys.argv[1:])
     except KeyboardInterrupt:

@@ -9,7 +9,7 @@ import typer
 
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, Audience, Db, Org, SpaceName, open_store
-from quoth.errors import InputError
+from quoth.errors import InputError, how_to_install
 
 if TYPE_CHECKING:
     from quoth.agents.setup import Change
@@ -28,10 +28,10 @@ def mcp(
     org: Org = DEFAULT,
 ) -> None:
     """Serve one space to an MCP client, on standard input and output."""
-    from importlib.util import find_spec
+    from quoth.agents.mcp_extra import has_mcp
 
-    if find_spec("mcp") is None:
-        raise InputError("`quoth mcp` needs an extra: pip install 'quoth[mcp]'")
+    if not has_mcp():
+        raise InputError(f"`quoth mcp` needs an extra: {how_to_install('mcp')}")
     from quoth.agents.mcp_tools import Seat, create_server
 
     with open_store(db) as store:
@@ -61,9 +61,12 @@ def install(
     elif files_only:
         changes = openclaw_setup.install_files(options)
         next_step = f"Now run `{'` and `'.join(openclaw_setup.ENABLING)}`."
+        next_step += f" For WhatsApp, also run `openclaw config set {openclaw_setup.WHATSAPP_SWITCH} true`."
     else:
-        changes = openclaw_setup.install_files(options)
-        changes += openclaw_setup.enable(settings or openclaw_setup.default_settings())
+        settings = settings or openclaw_setup.default_settings()
+        changes = openclaw_setup.install_files(options) + openclaw_setup.enable(settings)
+        if note := openclaw_setup.whatsapp_note(settings):
+            output.note(note)
         next_step = "Restart OpenClaw's gateway to load the plugin."
     _make(changes, dry_run, f"Installed. {next_step}", "Already installed.")
     if "--db" not in options:

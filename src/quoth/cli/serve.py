@@ -6,7 +6,7 @@ import typer
 
 from quoth.cli import output
 from quoth.cli.common import BaseUrl, Db, Model, Provider, open_store
-from quoth.errors import InputError
+from quoth.errors import InputError, how_to_install
 from quoth.storage.location import is_service, store_location
 
 
@@ -27,7 +27,7 @@ def serve(
     try:
         from quoth.server import running
     except ModuleNotFoundError as error:
-        raise InputError(f"`quoth serve` needs {error.name}: pip install 'quoth[server]'") from None
+        raise InputError(f"`quoth serve` needs {error.name}: {how_to_install('server')}") from None
     if is_service(location := store_location(db)):
         raise InputError("`quoth serve` needs a SQLite path or a postgresql:// URL, not another service's URL")
     if work is None:

@@ -6,7 +6,7 @@ import typer
 
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, BaseUrl, Db, Model, Org, Provider, open_store
-from quoth.errors import InputError
+from quoth.errors import InputError, how_to_install
 
 
 def ui(
@@ -27,7 +27,7 @@ def ui(
         from quoth.server import running
         from quoth.server.ui.local import LocalPage
     except ModuleNotFoundError as error:
-        raise InputError(f"`quoth ui` needs {error.name}: pip install 'quoth[server]'") from None
+        raise InputError(f"`quoth ui` needs {error.name}: {how_to_install('server')}") from None
     settings = {"provider": provider, "model": model, "base_url": base_url}
     with open_store(db, **settings) as store, running.listen("127.0.0.1", port) as listener:
         spaces = store.spaces() if space is None else [store.space(space, org=org)]

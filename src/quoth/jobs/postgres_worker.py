@@ -20,7 +20,7 @@ from quoth.errors import StoreUnavailableError
 from quoth.jobs.runner import Lane, Progress, Runner
 from quoth.records.times import now_micros
 from quoth.storage import dispatch, jobs
-from quoth.storage.postgres import PostgresDatabase
+from quoth.storage.postgres import SET_SEARCH_PATH, PostgresDatabase
 
 EVERY_FIVE_SECONDS, EVERY_MINUTE = "* * * * * */5", "* * * * *"
 HEARTBEAT_SECONDS, STALLED_SECONDS = 5, 30
@@ -71,7 +71,9 @@ class PostgresWorker:
         """Until `progress.stop` is set. The jobs in hand are finished first."""
         while not self.progress.stop.is_set():
             try:
-                asyncio.run(self._serve())
+                # psycopg cannot run on the loop that Windows uses by default.
+                with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
+                    loop.run(self._serve())
             except (ConnectorException, psycopg.OperationalError):
                 log.warning("PostgreSQL is not available; trying again")
             self.progress.stop.wait(RECONNECT_SECONDS)
@@ -98,9 +100,10 @@ class PostgresWorker:
                 await worker
 
     def _app(self) -> procrastinate.App:
-        app = procrastinate.App(
-            connector=procrastinate.PsycopgConnector(conninfo=self.db.conninfo, min_size=1, max_size=4, timeout=5)
+        connector = procrastinate.PsycopgConnector(
+            conninfo=self.db.conninfo, configure=_set_search_path, min_size=1, max_size=4, timeout=5
         )
+        app = procrastinate.App(connector=connector)
 
         @app.task(name=dispatch.RUN_LANE)
         def run_lane(space_id: int, lane: int) -> None:
@@ -147,6 +150,11 @@ class PostgresWorker:
                 if dispatch.key_of(space_id, lane) not in announced:
                     with self.db.write(space_id) as tx:
                         dispatch.announce(tx.conn, space_id, lane)
+
+
+async def _set_search_path(connection: psycopg.AsyncConnection) -> None:
+    await connection.execute(SET_SEARCH_PATH)
+    await connection.commit()
 
 
 @contextmanager

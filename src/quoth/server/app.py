@@ -5,11 +5,11 @@ import logging
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from importlib.util import find_spec
 
 from fastapi import FastAPI
 
 from quoth import __version__
+from quoth.agents.mcp_extra import has_mcp
 from quoth.api.store import Store
 from quoth.errors import QuothError
 from quoth.server import probes, routes
@@ -52,7 +52,7 @@ def create_app(store: Store, *, work: bool = False, metrics_token: str | None = 
     for router in (routes.router, probes.router):
         app.include_router(router)
     mount_page(app, store)
-    if find_spec("mcp"):  # an extra
+    if has_mcp():
         from quoth.server import mcp
 
         mcp.mount(app)

@@ -14,11 +14,13 @@ from quoth.api.access.granted_store import GrantedStore
 from quoth.api.space import Space
 from quoth.api.store import Store
 from quoth.errors import InputError, QuothError
-from quoth.records.wire import MAX_BODY
+from quoth.records.wire import MAX_BODY, Problem
 from quoth.server.auth import authenticate
-from quoth.server.failures import response_for
+from quoth.server.failures import failure, response_for
+from quoth.server.ui.guards import is_own_origin, listed_hosts
 
 PATH = "/mcp"
+_FOREIGN_ORIGIN = Problem(code="forbidden", message="that origin's host is not listed in QUOTH_UI_HOSTS")
 
 
 def mount(app: FastAPI) -> None:
@@ -28,7 +30,7 @@ def mount(app: FastAPI) -> None:
         json_response=True,
         stateless_http=True,
         max_request_body_size=MAX_BODY,
-        # A page that rebinds its host name to ours still has no token to send.
+        # The SDK's check needs every host name of the service. `_Endpoint` checks the origin alone.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     app.state.lifespans.append(server.session_manager.run)
@@ -38,9 +40,14 @@ def mount(app: FastAPI) -> None:
 class _Endpoint:
     def __init__(self, store: Store, sessions: StreamableHTTPSessionManager) -> None:
         self._store, self._sessions = store, sessions
+        self._hosts = listed_hosts()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
+        origin = request.headers.get("origin")  # only a browser sends one
+        if origin is not None and not is_own_origin(origin, self._hosts):
+            await failure(403, _FOREIGN_ORIGIN)(scope, receive, send)
+            return
         try:
             space = _space(await authenticate(self._store, request), request.query_params.get("space"))
             request.state.seat = mcp_tools.Seat(space)

@@ -5,8 +5,7 @@ from functools import cache
 import procrastinate
 import psycopg
 from procrastinate.exceptions import ConnectorException
-from procrastinate.schema import SchemaManager
-from sqlalchemy import Connection, bindparam, column, inspect, literal_column, select, table
+from sqlalchemy import Connection, bindparam, column, literal_column, select, table
 from sqlalchemy.exc import DBAPIError
 
 from quoth.storage.queries import first
@@ -22,11 +21,6 @@ _HOLD = _TO_DO.where(_queue.c.queueing_lock == bindparam("key")).with_for_update
 def _app() -> procrastinate.App:
     """Never opened: it only writes through the connections that it is handed."""
     return procrastinate.App(connector=procrastinate.SyncPsycopgConnector())
-
-
-def create_queue(conn: Connection, schema: str) -> None:
-    if not inspect(conn).has_table(_queue.name, schema):
-        conn.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
 
 
 def key_of(space_id: int, lane: int) -> str:

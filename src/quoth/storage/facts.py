@@ -8,6 +8,7 @@ from quoth.records.times import now_micros
 from quoth.storage.schema.log import store_facts
 
 ENCODER = "encoder"
+QUEUE_MIGRATION = "queue_migration"
 SCRUB_DUE = "scrub_due"
 UPKEPT_AT = "upkept_at"
 

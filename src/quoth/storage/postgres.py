@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,9 @@ from sqlalchemy import BigInteger, Connection, bindparam, create_engine, event, 
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from quoth.errors import InputError, StoreError, StoreUnavailableError
+from quoth.errors import InputError, StoreError, StoreUnavailableError, how_to_install
 from quoth.records.times import now_micros
-from quoth.storage import forking, versions
+from quoth.storage import forking, queue_schema, versions
 from quoth.storage.database import ENGINE_OPTIONS, Database
 from quoth.storage.prepared import begin_directly
 
@@ -24,6 +24,13 @@ SETUP_LOCK = 0x71756F7468
 # Connection failures, rollbacks, exhausted resources and shutdowns: the same call can succeed later.
 PASSING_STATES = ("08", "40", "53", "57")
 TRUSTED_SECONDS = 1.0
+# Run on each new connection, since PgBouncer refuses it as a start-up option. Hosts such as Supabase keep pgvector in a
+# schema of their own.
+SET_SEARCH_PATH = f"""
+    SELECT set_config('search_path', concat_ws(',', '{SCHEMA}', 'public', (
+        SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'
+    )), false)
+"""
 
 _KEY = bindparam("key", type_=BigInteger)
 _LOCK, _TRY_LOCK = select(func.pg_advisory_lock(_KEY)), select(func.pg_try_advisory_lock(_KEY))
@@ -33,8 +40,9 @@ _UNLOCK = select(func.pg_advisory_unlock(_KEY))
 class PostgresDatabase(Database):
     def __init__(self, url: str) -> None:
         if not all(map(find_spec, ("psycopg", "pgvector", "procrastinate"))):
-            raise StoreError("PostgreSQL needs the postgres extra: install Quoth with [postgres]")
+            raise StoreError(f"PostgreSQL needs an extra: {how_to_install('postgres')}")
         self._connections: WeakSet[Any] = WeakSet()
+        self._has_own_sessions = False
         self.conninfo = _conninfo(url.replace("postgresql+psycopg://", "postgresql://", 1))
         self.engine = create_engine(
             "postgresql+psycopg://",
@@ -55,8 +63,16 @@ class PostgresDatabase(Database):
     def _connect(self) -> Any:
         import psycopg
 
-        with forking.postponed():
+        from quoth.storage.pooling import require_own_session
+
+        with forking.postponed(), ExitStack() as on_failure:
             connection = psycopg.connect(self.conninfo, autocommit=True)
+            on_failure.callback(connection.close)
+            if not self._has_own_sessions:
+                require_own_session(connection, self.conninfo)
+                self._has_own_sessions = True
+            connection.execute(SET_SEARCH_PATH)
+            on_failure.pop_all()
             self._connections.add(connection)
         return connection
 
@@ -71,19 +87,31 @@ class PostgresDatabase(Database):
 
     def _prepare(self) -> None:
         with self.read() as conn:
-            if inspect(conn).has_table(versions.TABLE) and versions.is_current(conn):
+            is_current = inspect(conn).has_table(versions.TABLE) and versions.is_current(conn)
+            if is_current and not queue_schema.pending(conn):
                 return
-        from quoth.storage import dispatch
+        if not is_current:
+            self._set_up()
+        while True:
+            with self._alone() as conn:
+                if not queue_schema.migrate_once(conn):
+                    return
 
+    @contextmanager
+    def _alone(self) -> Iterator[Connection]:
         with self.begin() as conn:
             conn.execute(select(func.pg_advisory_xact_lock(SETUP_LOCK)))
+            yield conn
+
+    def _set_up(self) -> None:
+        with self._alone() as conn:
             if not conn.exec_driver_sql("SELECT count(*) FROM pg_available_extensions WHERE name = 'vector'").scalar():
                 raise StoreError("this PostgreSQL server lacks the pgvector extension; install it there")
             conn.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
             if not inspect(conn).has_schema(SCHEMA):
                 conn.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
             versions.bring_up_to_date(conn)
-            dispatch.create_queue(conn, SCHEMA)
+            queue_schema.create(conn, SCHEMA)
 
     def _start(self, conn: Connection, *, writing: bool) -> AbstractContextManager[object]:
         begin_directly(conn, f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writing else 'REPEATABLE READ READ ONLY'}")
@@ -152,5 +180,4 @@ def _conninfo(url: str) -> str:
         given = conninfo_to_dict(url)
     except ProgrammingError:
         raise InputError("the PostgreSQL URL is not valid; use postgresql://USER:PASSWORD@HOST:PORT/DATABASE") from None
-    options = f"{given.get('options', '')} -c search_path={SCHEMA},public".strip()
-    return make_conninfo(url, options=options, connect_timeout=given.get("connect_timeout", 10), client_encoding="utf8")
+    return make_conninfo(url, connect_timeout=given.get("connect_timeout", 10), client_encoding="utf8")

@@ -19,6 +19,8 @@ from quoth.storage.prepared import begin_directly
 from quoth.storage.sharing import SharedCommits
 from quoth.storage.sqlite_files import BUSY_SECONDS, FileConnection, is_read_only, open_file
 
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+
 # Connections that a fork could not wait for. While one is open, SQLite takes the parent's file locks for this process's
 # own, and writes would be lost. Closing one could undo the parent's transaction, so they are kept.
 _inherited: dict[Path, list[FileConnection]] = {}
@@ -29,6 +31,9 @@ class SqliteDatabase(Database):
         target = target.removeprefix("sqlite:///")
         if "://" in target or target in ("", ":memory:"):
             raise InputError("the store must be a file's path, a postgresql:// URL or an http(s):// URL")
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise StoreError(f"this Python has SQLite {sqlite3.sqlite_version}; use one with {needed} or later")
         self.path = Path(target).expanduser().resolve()
         self._create_file()
         self.read_only = is_read_only(self.path)

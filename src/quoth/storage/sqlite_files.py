@@ -5,6 +5,8 @@ import sqlite3
 from pathlib import Path
 
 BUSY_SECONDS = 60
+# On macOS a plain fsync leaves a commit in the drive's cache. Other systems ignore `fullfsync`.
+PRAGMAS = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON; PRAGMA cache_size=-16000"
 
 
 class FileConnection(sqlite3.Connection):
@@ -45,7 +47,7 @@ def open_file(path: Path, *, read_only: bool) -> FileConnection:
     )
     try:
         connection.create_function("casefold", 1, str.casefold, deterministic=True)
-        connection.executescript(f"{pragmas}PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA cache_size=-16000")
+        connection.executescript(pragmas + PRAGMAS)
     except sqlite3.Error:
         connection.close()
         raise

@@ -65,6 +65,8 @@ class Caller:
         name, failures = self._settings.provider, 0
         while isinstance(answer := self._attempt(request, traces), Fault):
             message = f"{name} {answer.cause}"
+            if answer.remedy == "resend":
+                continue
             if answer.remedy == "pause":
                 raise ProviderPausedError(message)
             if answer.remedy == "split":
@@ -74,7 +76,8 @@ class Caller:
             if (wait := answer.retry_after or 0) > MAX_RETRY_AFTER:
                 raise ProviderPausedError(f"{message}, and asks for a wait of {wait:.0f} seconds")
             if failures == self._settings.retries:
-                raise ExtractionError(f"{message} (tried {failures + 1} times)" if failures else message)
+                error = ProviderPausedError if answer.remedy == "outwait" else ExtractionError
+                raise error(f"{message} (tried {failures + 1} times)" if failures else message)
             time.sleep(backoff(failures, answer.retry_after))
             failures += 1
         return answer

@@ -1,11 +1,16 @@
 """Finding an ONNX model's files: in a folder, in the Hugging Face cache, or by downloading them."""
 
+import json
 import os
 from pathlib import Path
 
 from quoth.errors import EncoderError
+from quoth.settings import DEFAULT_ENCODER
 
+# The ranker was fitted to these very weights, and stores hold their vectors.
+REVISIONS = {DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
 TOKENIZER = "tokenizer.json"
+POOLING = "1_Pooling/config.json"
 GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 ADVICE = f"set QUOTH_ENCODER to a folder that holds {TOKENIZER} and {GRAPHS[0]}"
 
@@ -20,6 +25,12 @@ def model_files(name: str) -> tuple[Path, Path]:
     return _cached(name) or _download(name)
 
 
+def pooling_in(folder: Path) -> str:
+    """As sentence-transformers records it, in its older or its newer layout."""
+    config = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
+    return "cls" if config.get("pooling_mode_cls_token") or config.get("pooling_mode") == "cls" else "mean"
+
+
 def _in_folder(folder: Path) -> tuple[Path, Path] | None:
     graph = next((folder / name for name in GRAPHS if (folder / name).is_file()), None)
     return (folder / TOKENIZER, graph) if graph and (folder / TOKENIZER).is_file() else None
@@ -31,22 +42,33 @@ def _cached(repo: str) -> tuple[Path, Path] | None:
     hub = Path(os.environ.get("HF_HUB_CACHE") or Path(home) / "hub").expanduser()
     folder = hub / f"models--{repo.replace('/', '--')}"
     try:
-        return _in_folder(folder / "snapshots" / (folder / "refs" / "main").read_text().strip())
+        revision = REVISIONS.get(repo) or (folder / "refs" / "main").read_text().strip()
+        return _in_folder(folder / "snapshots" / revision)
     except OSError:
         return None
 
 
 def _download(repo: str) -> tuple[Path, Path]:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
-
     try:
-        tokenizer = Path(hf_hub_download(repo, TOKENIZER))
-        for name in GRAPHS:
-            try:
-                return tokenizer, Path(hf_hub_download(repo, name))
-            except RemoteEntryNotFoundError:
-                continue
+        tokenizer = _fetch(repo, TOKENIZER)
+        if repo not in REVISIONS:
+            _fetch(repo, POOLING)  # before the graph, whose presence marks the download as whole
+        graph = next((found for name in GRAPHS if (found := _fetch(repo, name))), None)
     except Exception as error:  # noqa: BLE001  (the client passes on its transport's errors, of no common base)
         raise EncoderError(f"cannot download the encoder {repo} ({type(error).__name__}): {ADVICE}") from None
-    raise EncoderError(f"the model {repo} has no ONNX graph: {ADVICE}")
+    if tokenizer is None or graph is None:
+        raise EncoderError(f"the model {repo} has no {'ONNX graph' if tokenizer else TOKENIZER}: {ADVICE}")
+    return tokenizer, graph
+
+
+def _fetch(repo: str, name: str) -> Path | None:
+    """None if the model has no such file."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+
+    try:
+        return Path(hf_hub_download(repo, name, revision=REVISIONS.get(repo)))
+    except LocalEntryNotFoundError:  # the hub is out of reach
+        raise
+    except EntryNotFoundError:
+        return None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from quoth.errors import EncoderError
-from quoth.models.encoder.files import ADVICE, model_files
+from quoth.models.encoder.files import ADVICE, model_files, pooling_in
 from quoth.models.encoder.vectors import unit
 from quoth.models.graphs import THREADS, load_graph, on_threads
 from quoth.models.pieces import load_tokenizer
@@ -21,8 +21,10 @@ SECONDS_BETWEEN_TRIES = 30
 
 
 class OnnxEncoder:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, model: str, pooling: str | None = None) -> None:
+        self.name = f"{model} with {pooling} pooling" if pooling else model
+        self._model = model
+        self._pooling = pooling
         self._lock = threading.Lock()
         self._session: Any = None
         self._run_stock = lru_cache(maxsize=4096)(self._run)
@@ -41,8 +43,9 @@ class OnnxEncoder:
                 raise
 
     def _load(self) -> None:
-        tokenizer_file, graph_file = model_files(self.name)
+        tokenizer_file, graph_file = model_files(self._model)
         try:
+            self._pooling = self._pooling or pooling_in(tokenizer_file.parent)
             self._tokenizer = load_tokenizer(tokenizer_file)
             session = load_graph(graph_file)
         except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception subclasses for bad files)
@@ -62,4 +65,6 @@ class OnnxEncoder:
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids[:512]], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        return output.mean(axis=0) if output.ndim == 2 else output
+        if output.ndim == 1:  # the graph has pooled it
+            return output
+        return output[0] if self._pooling == "cls" else output.mean(axis=0)

@@ -1,7 +1,6 @@
 """The page as an ASGI application. Every request passes the same checks here before a page sees it."""
 
 import logging
-import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -60,8 +59,7 @@ def mount_page(app: Starlette, store: Store) -> None:
     async def to_first_page(request: Request) -> Response:
         return links.redirect(f"{root_of(request)}{ROOT}/")
 
-    hosts = os.environ.get("QUOTH_UI_HOSTS", "").lower().replace(",", " ").split()
-    app.routes.extend([Route(ROOT, to_first_page), Mount(ROOT, Page(TokenSignIn(store, hosts)))])
+    app.routes.extend([Route(ROOT, to_first_page), Mount(ROOT, Page(TokenSignIn(store, guards.listed_hosts())))])
 
 
 class Page:

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
+import os
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -23,6 +24,10 @@ HEADERS = {
 _FROM_ELSEWHERE = "that form was sent from another site or an earlier sign-in, so nothing was changed"
 
 
+def listed_hosts() -> list[str]:
+    return os.environ.get("QUOTH_UI_HOSTS", "").lower().replace(",", " ").split()
+
+
 def host_of(request: Request) -> str:
     """The name in the Host header, without its port. Empty if the header is anything but a host and a port."""
     header = request.headers.get("host", "")
@@ -39,6 +44,15 @@ def is_own_host(host: str, names: Collection[str], *, loopback_only: bool) -> bo
         return ipaddress.ip_address(host).is_loopback or not loopback_only
     except ValueError:
         return host == "localhost" or host in names
+
+
+def is_own_origin(origin: str, names: Collection[str]) -> bool:
+    """Whether it is a page on this machine, or on a listed host."""
+    try:
+        host = urlsplit(origin).hostname or ""
+    except ValueError:
+        return False
+    return host in names or is_own_host(host, (), loopback_only=True)
 
 
 def require_same_origin(request: Request) -> None:

@@ -1,5 +1,8 @@
 """Anthropic's Messages API, through its SDK."""
 
+import inspect
+from typing import Any
+
 import anthropic
 from pydantic import BaseModel, ValidationError
 
@@ -20,6 +23,9 @@ from quoth.settings import Settings
 DEFAULT_MODEL = "claude-haiku-4-5"
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
 _NO_KEY = f"anthropic needs a key: set {KEY_VARIABLE} or QUOTH_API_KEY"
+# Only later releases of the SDK trace their calls, and know this keyword.
+_TRACES = "open_telemetry" in inspect.signature(anthropic.Anthropic).parameters
+_NO_TRACING: dict[str, Any] = {"open_telemetry": False} if _TRACES else {}
 _ENDINGS: dict[str | None, Ending] = {
     "end_turn": "complete",
     "max_tokens": "cut_off",
@@ -54,10 +60,10 @@ class AnthropicProvider:
         try:
             self._client = anthropic.Anthropic(
                 api_key=connection.key(settings, KEY_VARIABLE),
-                base_url=connection.address(settings),
+                **connection.sdk_address(connection.address(settings)),
                 timeout=settings.timeout,
                 max_retries=0,
-                open_telemetry=False,
+                **_NO_TRACING,
                 http_client=anthropic.DefaultHttpxClient(follow_redirects=False),
             )
         except anthropic.AnthropicError:

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import httpx2
 
-from quoth.errors import ProviderPausedError
+from quoth.errors import ProviderPausedError, how_to_install
 from quoth.settings import Settings
 
 _in_call = ContextVar("quoth_in_call", default=False)
@@ -19,8 +20,8 @@ def _is_not_ours(record: logging.LogRecord) -> bool:
     return not _in_call.get()
 
 
-# At DEBUG, Anthropic's SDK logs each request's body, and httpcore the bytes of a response that it cannot parse.
-for _name in ("anthropic._base_client", "httpcore2.http11"):
+# At DEBUG, the SDKs log each request's body, and httpcore the bytes of a response that it cannot parse.
+for _name in ("anthropic._base_client", "openai._base_client", "httpcore2.http11", "httpcore.http11"):
     logging.getLogger(_name).addFilter(_is_not_ours)
 
 
@@ -36,7 +37,7 @@ def unlogged() -> Iterator[None]:
 
 def require_sdk(name: str) -> None:
     if importlib.util.find_spec(name) is None:
-        raise ProviderPausedError(f"this provider needs the {name} package: pip install 'quoth[{name}]'")
+        raise ProviderPausedError(f"this provider needs the {name} package: {how_to_install(name)}")
 
 
 def address(settings: Settings) -> httpx2.URL | None:
@@ -49,6 +50,13 @@ def address(settings: Settings) -> httpx2.URL | None:
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
         raise ProviderPausedError("QUOTH_BASE_URL is not an address such as http://localhost:8000/v1")
     return url
+
+
+def sdk_address(url: httpx2.URL | None) -> dict[str, Any]:
+    """An SDK appends its path to the whole base URL, so a query, such as Azure's `api-version`, is given apart."""
+    if url is None:
+        return {}
+    return {"base_url": str(url.copy_with(query=None, fragment=None)), "default_query": dict(url.params)}
 
 
 def key(settings: Settings, variable: str | None = None) -> str | None:
