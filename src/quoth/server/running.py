@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import uvicorn
@@ -85,7 +86,9 @@ def run(make_app: Callable[[], ASGIApp], listener: socket.socket, processes: int
     """Returns after SIGINT or SIGTERM, once the requests and jobs in hand are done."""
     config = config_for(make_app, processes)
     if processes > 1:
-        Multiprocess(config, [listener]).run()
+        is_older = "target" in signature(Multiprocess).parameters  # an older uvicorn must be told what to run
+        target: dict[str, Any] = {"target": uvicorn.Server(config).run} if is_older else {}
+        Multiprocess(config, sockets=[listener], **target).run()
         return
     server = uvicorn.Server(config)
     # uvicorn sends itself the signal again when it has stopped, which would make a clean stop look like a kill.

@@ -86,7 +86,7 @@ class AnthropicProvider:
             return fault_of(error.response, f"{KEY_VARIABLE} or QUOTH_API_KEY")
         except anthropic.APIConnectionError as error:
             return TIMED_OUT if isinstance(error, anthropic.APITimeoutError) else DISCONNECTED
-        except anthropic.CredentialsError:
+        except anthropic.AnthropicError:  # what is left is about credentials; older SDKs have no narrower class
             return Fault("pause", "credentials", f"has credentials that cannot be used: set {KEY_VARIABLE}")
         except ValidationError:
             return GARBLED
