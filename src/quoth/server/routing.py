@@ -60,7 +60,11 @@ class GuardedRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         # Read from the route's OpenAPI entry, so that what is documented is what is enforced.
         self.scopes = [scope for way in options["openapi_extra"]["security"] for scope in way[SECURITY_SCHEME]]
+        # An older FastAPI makes each route again when its router is included, from the guarded endpoint.
+        is_guarded = getattr(endpoint, "is_guarded", False)
+        super().__init__(path, endpoint if is_guarded else self._guarded(endpoint), **options)
 
+    def _guarded(self, endpoint: Callable[..., Any]) -> Any:
         @wraps(endpoint)
         def call(request: Request, **arguments: Any) -> Any:
             return endpoint(self._admit(request), **arguments)
@@ -69,7 +73,8 @@ class GuardedRoute(APIRoute):
         store, *others = own.parameters.values()
         awaited: Any = in_thread(call)
         awaited.__signature__ = own.replace(parameters=[store.replace(name="request", annotation=Request), *others])
-        super().__init__(path, awaited, **options)
+        awaited.is_guarded = True
+        return awaited
 
     def _admit(self, request: Request) -> GrantedStore:
         store = granted(request.app.state.store, request)
