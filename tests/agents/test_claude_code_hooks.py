@@ -178,3 +178,20 @@ def test_a_store_that_cannot_be_opened_costs_no_prompt(tmp_path, monkeypatch):
     with quoth.open(db) as store:
         store.work()
         assert [message.content for message in store.space(session.space).messages()] == ["I keep bees."]
+
+
+def test_the_prompt_hook_keeps_only_what_was_typed(host, store):
+    session = host.session()
+    session.event("UserPromptSubmit", prompt="/fix the tide table")
+    session.write("user", "<command-name>/fix</command-name><command-args>the tide table</command-args>")
+    call = {"type": "tool_use", "name": "ScheduleWakeup", "input": {"prompt": "Check the build."}}
+    with session.transcript.open("a") as file:
+        file.write(json.dumps({"type": "assistant", "message": {"content": [call]}}) + "\n")
+    for prompt in (
+        "Check the build.",
+        '<agent-message from="a">Hi</agent-message>',
+        '<channel source="b">Hi</channel>',
+    ):
+        session.event("UserPromptSubmit", prompt=prompt)
+    host.settle()
+    assert [message.content for message in store.space(session.space).messages()] == ["the tide table"]

@@ -79,3 +79,29 @@ def test_a_dead_job_exits_1_and_names_the_file(tmp_path, db, monkeypatch):
 def test_bad_arguments_are_refused_before_a_store_is_made(tmp_path, db, arguments, cause):
     done = quoth_command(db, "ingest", write(tmp_path, "chat.txt", "Mo: Ahoy\n"), *arguments)
     assert isinstance(done.exception, quoth.QuothError) and cause in str(done.exception) and not db.exists()
+
+
+def test_each_user_of_a_mem0_export_gets_a_space_unless_one_is_named(tmp_path, db):
+    rows = [{"id": user, "memory": "Keeps goats", "user_id": user, "metadata": {"source": "app"}} for user in "ab"]
+    path = write(tmp_path, "mem0.json", {"results": rows})
+    assert "--space b" in quoth_command(db, "ingest", path).stdout
+    quoth_command(db, "ingest", path, "--space", "default")
+    with quoth.open(db) as store:
+        assert {space.name: len(space.messages()) for space in store.spaces()} == {"a": 1, "b": 1, "default": 2}
+        assert store.space("a").messages()[0].metadata["source"] == "app"
+
+
+def test_notes_go_in_once_and_come_out_as_markdown_that_is_not_learned_again(tmp_path, db):
+    path = write(
+        tmp_path, "CLAUDE.md", "# Rules\n\n- Inès bans <b> tags.\n- <private>The loft is for sale.</private>\n"
+    )
+    assert "Stored 2 new" in quoth_command(db, "ingest", path).stdout
+    assert "Stored 0 new" in quoth_command(db, "ingest", path).stdout
+    out = tmp_path / "MEMORY.md"
+    assert quoth_command(db, "export", "--markdown", "--out", out).exit_code == 0
+    assert "- Inès bans \\<b> tags.\n  > " in out.read_text("utf-8") and "loft" in out.read_text("utf-8")
+    assert "not learned again" in quoth_command(db, "ingest", out).stderr
+    with quoth.open(db) as store:
+        store.space("default").trust("Ben")
+    heard = quoth_command(db, "export", "--markdown", "--audience", "Ben").stdout
+    assert "bans" in heard and "loft" not in heard

@@ -164,3 +164,19 @@ def test_watching_reads_what_appears_or_changes(space, tmp_path):
     write(folder, "a.jsonl", first + lines([code_line("2", "assistant", "Two")]))
     second = next(passes)
     assert (second.stored, second.known, len(second.files), second.errors) == (1, 1, 1, [])
+
+
+def test_a_slack_channel_is_ended_once_after_its_last_day(space, tmp_path, monkeypatch):
+    write(tmp_path, "slack/channels.json", [{"id": "C1", "name": "ops"}])
+    for day in (1, 2, 3):
+        message = {"type": "message", "ts": f"177{day}000000.1", "user": "U1", "text": "Hi"}
+        write(tmp_path, f"slack/ops/2026-02-0{day}.json", [message])
+    end, stored_at_end = space.end, []
+
+    def noting_end(self, session, *, wait):
+        stored_at_end.append(len(self.messages()))
+        return end(session, wait=wait)
+
+    monkeypatch.setattr(type(space), "end", noting_end)
+    assert take(space, tmp_path / "slack").briefs == ["slack:C1"]
+    assert stored_at_end == [3] and space.sessions()[0].surface == "team"

@@ -13,7 +13,7 @@ from quoth.client.spool.entry import Entry
 from quoth.client.spool.folder import Spool, fingerprint
 from quoth.errors import InputError
 from quoth.readers.conversation import tidy
-from quoth.readers.injected import typed_text
+from quoth.readers.formats.claude_code import prompt_text
 
 if TYPE_CHECKING:
     from quoth import Store
@@ -69,7 +69,7 @@ def _text(event: Event, name: str) -> str:
 def _speech(name: str, event: Event) -> tuple[str, str]:
     """The role and the words, exactly as reading the transcript will give them."""
     if name == PROMPT:
-        return "user", tidy(typed_text(_text(event, "prompt")))
+        return "user", prompt_text(_text(event, "prompt"))
     return "assistant", tidy(_text(event, "last_assistant_message")) if name == STOP else ""
 
 

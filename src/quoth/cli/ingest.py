@@ -4,21 +4,21 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from quoth.cli import output
-from quoth.cli.common import DEFAULT, BaseUrl, Db, Json, Model, NoWait, Org, Provider, SpaceName, open_space
+from quoth.cli.common import DEFAULT, BaseUrl, Db, Json, Model, NoWait, Org, Provider, open_store
 from quoth.cli.output import counted, one_line
 from quoth.errors import InputError
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from quoth import Space
-    from quoth.readers import Options, Report
+    from quoth.readers import Report
 
 LISTED = 10
 
@@ -40,7 +40,12 @@ def ingest(
     model: Model = None,
     base_url: BaseUrl = None,
     db: Db = None,
-    space: SpaceName = DEFAULT,
+    space: Annotated[
+        str | None,
+        typer.Option(
+            envvar="QUOTH_SPACE", help="The space. Default: `default`, and for a mem0 export each user's own."
+        ),
+    ] = None,
     org: Org = DEFAULT,
     as_json: Json = False,
 ) -> None:
@@ -60,13 +65,16 @@ def ingest(
         surface=surface,
     )
     _check_paths(paths, watch)
-    with open_space(db, space, org, provider=provider, model=model, base_url=base_url) as target:
+    with open_store(db, provider=provider, model=model, base_url=base_url) as store:
+        target = store.space(DEFAULT if space is None else space, org=org)
+        space_of = partial(store.space, org=org) if space is None else None
         if watch:
-            _watch(target, [Path(path) for path in paths], options, not no_wait, as_json)
+            watched = [Path(path) for path in paths]
+            _watch(importing.watch(target, watched, options, wait=not no_wait, space_of=space_of), as_json)
             return
         origins = [sys.stdin.buffer if path == "-" else path for path in paths]
         with _progress() as advance:
-            report = importing.ingest(target, origins, options, wait=not no_wait, progress=advance)
+            report = importing.ingest(target, origins, options, wait=not no_wait, progress=advance, space_of=space_of)
     if as_json:
         output.print_json(report.as_json())
     else:
@@ -105,10 +113,8 @@ def _check_paths(paths: list[str], watch: bool) -> None:
             raise InputError(f"{path}: no such file or directory")
 
 
-def _watch(target: "Space", paths: list[Path], options: "Options", wait: bool, as_json: bool) -> None:
-    from quoth.readers.ingest import watch
-
-    for report in watch(target, paths, options, wait=wait):
+def _watch(passes: Iterator["Report"], as_json: bool) -> None:
+    for report in passes:
         if as_json:
             print(json.dumps(report.as_json()))
         elif report.stored:
@@ -156,6 +162,7 @@ def _summarise(report: "Report") -> None:
         )
     if report.queued:
         output.say("Extraction is queued: `quoth work` runs it.")
+    _say_some([f"For this user's memories: --space {name}" for name in report.spaces])
     _say_some([f"For the brief: quoth brief {session}" for session in report.briefs])
 
 

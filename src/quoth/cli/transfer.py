@@ -14,6 +14,7 @@ import typer
 
 from quoth.cli import output
 from quoth.cli.common import DEFAULT, AnyOrg, Audience, Db, Json, OneSpace, open_store
+from quoth.cli.markdown import markdown_of
 from quoth.errors import InputError, LimitError, NotFoundError
 from quoth.storage.location import store_location
 
@@ -27,20 +28,27 @@ def export(
     org: AnyOrg = None,
     space: OneSpace = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON array instead of JSON Lines.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Write the active memories, for reading.")] = False,
 ) -> None:
     """Write the whole store, an org or a space as JSON Lines, for `quoth import`."""
+    if markdown and as_json:
+        raise InputError("give --markdown or --json, not both")
     with open_store(db) as store:
         if (org, space) != (None, None) and not any(space in (None, found.name) for found in store.spaces(org=org)):
             raise NotFoundError("there is no such org or space to export")
-        records: Iterable[Any] = store.export(org=org, space=space)
         if audience is not None:
-            records = store.space(space or DEFAULT, org=org or DEFAULT).export(audience=audience)
+            one = store.space(space or DEFAULT, org=org or DEFAULT)
+            lines = markdown_of([one], audience) if markdown else _lines(one.export(audience=audience), as_json)
+        elif markdown:
+            lines = markdown_of([found for found in store.spaces(org=org) if space in (None, found.name)], None)
+        else:
+            lines = _lines(store.export(org=org, space=space), as_json)
         if out is None:
-            sys.stdout.writelines(_lines(records, as_json))
+            sys.stdout.writelines(lines)
             return
         if _is_part_of_store(out, store_location(db)):
             raise InputError("--out names the store itself or one of its own files; choose another path")
-        _write_whole(out, _lines(records, as_json))
+        _write_whole(out, lines)
 
 
 def _is_part_of_store(path: Path, location: str) -> bool:
@@ -57,7 +65,7 @@ def _write_whole(out: Path, lines: Iterable[str]) -> None:
     """Through a new file that only its owner can read, so that a failure leaves an earlier export as it was."""
     descriptor, name = tempfile.mkstemp(".partial", f"{out.name}.", out.parent)
     try:
-        with os.fdopen(descriptor, "w", encoding="ascii") as file:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             file.writelines(lines)
         Path(name).replace(out)
     finally:

@@ -7,6 +7,7 @@ from itertools import islice
 
 OPEN = "<quoth-memory>"
 CLOSE = "</quoth-memory>"
+EXPORTED = "<!-- Exported by Quoth -->"  # heads memories written as Markdown, which are recalled text too
 
 _NAME = "quothmemory"
 # Whatever reads as "<": full-width, small, angle and invisible forms, and the escapes that a host may undo.

@@ -45,7 +45,8 @@ class Conversation:
     """Messages for one session, and the place in the file of each.
 
     If the file does not identify the conversation, `named` is False and `session` is only the start of a name.
-    If `finished`, the messages are memories, as the keywords of `Space.remember`.
+    If `finished`, the messages are memories, as the keywords of `Space.remember`. `owner` is whose they are, in
+    a file that holds those of many users.
     """
 
     session: str
@@ -56,6 +57,7 @@ class Conversation:
     participants: list[str] | None = None
     named: bool = True
     finished: bool = False
+    owner: str = ""
 
 
 @dataclass(kw_only=True, slots=True)

@@ -17,6 +17,7 @@ from quoth.readers.report import FileReport, Report
 from quoth.readers.sources import Source
 
 _RECORDS_TO_TRY = 200
+_ZIPS_DEEP = 3
 _WRAPPERS = ("conversations", "data", "chats", "messages", "items")
 _NO_CONVERSATION = "it is not a conversation in a format that Quoth reads"
 _OPENCLAW_DATABASE = (
@@ -62,14 +63,18 @@ def _read_stream(stream: IO[bytes], name: str, options: Options, report: Report)
         yield from _read_source(source, options, report)
 
 
-def _read_source(source: Source, options: Options, report: Report) -> Iterator[Conversation]:
+def _read_source(
+    source: Source, options: Options, report: Report, depth: int = 0, unpacking: sources.Unpacking | None = None
+) -> Iterator[Conversation]:
+    """`depth` counts the zips around the source, and `unpacking` is that of the outermost."""
     try:
-        if not sources.is_zip(source):
+        if depth == _ZIPS_DEEP or not sources.is_zip(source):
             yield from _read_file(Reading(source, options, report.open(source.name)))
             return
-        with sources.zip_members(source) as members:
+        unpacking = unpacking or sources.Unpacking(source.size)
+        with sources.zip_members(source, unpacking) as members:
             for member in members:
-                yield from _read_file(Reading(member, options, report.open(member.name)))
+                yield from _read_source(member, options, report, depth + 1, unpacking)
     except (InputError, NotImplementedError, UnicodeError, *sources.READ_ERRORS) as error:
         _fail(report.open(source.name), error)
 
@@ -130,7 +135,7 @@ def _refuse_binary(source: Source) -> None:
         # Passing over OpenClaw's database would hide that its live sessions were not read.
         raise (InputError if "openclaw" in source.path.name else UnrelatedFileError)(_OPENCLAW_DATABASE)
     if sources.is_zip(source):
-        raise UnrelatedFileError("it is a zip inside a zip; unpack the outer one")
+        raise UnrelatedFileError(f"it is a zip inside {_ZIPS_DEEP} others; unpack those first")
 
 
 def _from_text(text: Text, reading: Reading) -> Iterator[Conversation]:

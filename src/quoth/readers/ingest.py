@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ CHUNK_CHARACTERS = 500_000
 
 Origin = str | os.PathLike[str] | IO[bytes]
 Progress = Callable[[Report], None]
+SpaceOf = Callable[[str], "Space"]
 
 
 def ingest(
@@ -35,26 +37,34 @@ def ingest(
     *,
     wait: bool = True,
     progress: Progress | None = None,
+    space_of: SpaceOf | None = None,
 ) -> Report:
     """Store what the files, folders, zips and streams hold. Running it again stores only what is new.
 
-    A file that cannot be read stops nothing: it is in the report's `errors`.
+    A file that cannot be read stops nothing: it is in the report's `errors`. With `space_of`, each user of a
+    mem0 export gets the space that it gives for their id.
     """
-    run = _Import(space, wait, progress)
+    run = _Import(space, wait, progress, space_of)
     for origin in origins:
         run.take(read(origin, options or Options(), run.report))
     return run.report
 
 
 def watch(
-    space: "Space", paths: Sequence[Path], options: Options, *, wait: bool = True, interval: float = 2
+    space: "Space",
+    paths: Sequence[Path],
+    options: Options,
+    *,
+    wait: bool = True,
+    interval: float = 2,
+    space_of: SpaceOf | None = None,
 ) -> Iterator[Report]:
     """Import the paths, and from then on each file that appears or changes. Yields a report for each such pass."""
     done: dict[Path, tuple[int, int]] = {}
     while True:
         now = _versions(paths)
         if changed := [path for path, version in now.items() if done.get(path) != version]:
-            run = _Import(space, wait, watching=True)
+            run = _Import(space, wait, space_of=space_of, watching=True)
             try:
                 for path in changed:
                     if path in paths:
@@ -83,6 +93,7 @@ class _Import:
     space: "Space"
     wait: bool
     progress: Progress | None = None
+    space_of: SpaceOf | None = None
     watching: bool = False
     report: Report = field(default_factory=Report)
 
@@ -91,14 +102,21 @@ class _Import:
         return SessionFinder(self.space.sessions(), self.space.messages)
 
     def take(self, conversations: Iterator[Conversation]) -> None:
-        for conversation in conversations:
-            session = conversation.session if conversation.named else self._finder.find(conversation)
-            (self._remember if conversation.finished else self._add)(conversation, session)
+        """A session that comes in many files, as a Slack channel does, is ended once, after the last of them."""
+        for session, parts in groupby(conversations, self._session_of):
+            receipts: list[Receipt] = []
+            for conversation in parts:
+                if conversation.finished:
+                    self._remember(conversation, session)
+                    continue
+                for chunk in _chunks(conversation.messages):
+                    receipts += self._send(conversation, session, chunk)
+            self._finish(conversation, session, receipts)
 
-    def _add(self, conversation: Conversation, session: str) -> None:
-        receipts = [
-            receipt for chunk in _chunks(conversation.messages) for receipt in self._send(conversation, session, chunk)
-        ]
+    def _session_of(self, conversation: Conversation) -> str:
+        return conversation.session if conversation.named else self._finder.find(conversation)
+
+    def _finish(self, conversation: Conversation, session: str, receipts: list[Receipt]) -> None:
         has_brief = bool(receipts) and conversation.surface != "chat"
         # Batch mode holds a session's jobs until it ends, which one that is being watched has not.
         held = self.wait and not self.watching and any(receipt.status == "queued" for receipt in receipts)
@@ -132,10 +150,16 @@ class _Import:
             yield receipt
 
     def _remember(self, conversation: Conversation, session: str) -> None:
-        known = {message.id for message in self.space.messages(session)}
+        try:
+            space = self._space_for(conversation.owner)
+            known = {message.id for message in space.messages(session)}
+        except InputError as error:
+            for position in range(len(conversation.messages)):
+                _refuse(conversation, position, error)
+            return
         for position, note in enumerate(conversation.messages):
             try:
-                self.space.remember(**note, session=session)
+                space.remember(**note, session=session)
             except ForgottenError:
                 self.report.known += 1
             except InputError as error:
@@ -143,6 +167,14 @@ class _Import:
             else:
                 new = int(note["id"] not in known)
                 self._count(conversation, Receipt(status="ok", stored=new, known=1 - new, added=new))
+
+    def _space_for(self, owner: str) -> "Space":
+        if not (owner and self.space_of):
+            return self.space
+        space = self.space_of(owner)
+        if space.name not in self.report.spaces:
+            self.report.spaces.append(space.name)
+        return space
 
     def _count(self, conversation: Conversation, receipt: Receipt) -> None:
         report = self.report

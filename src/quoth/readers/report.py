@@ -53,6 +53,7 @@ class Report:
     queued: bool = False
     waiting_for: str | None = None
     briefs: list[str] = field(default_factory=list)
+    spaces: list[str] = field(default_factory=list)  # those that an export's users were given
 
     def open(self, name: str) -> FileReport:
         self.files.append(FileReport(name))

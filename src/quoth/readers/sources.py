@@ -158,11 +158,27 @@ def is_zip(source: Source) -> bool:
     return not source.is_media and source.starts_with(b"PK\x03\x04", b"PK\x05\x06")
 
 
+@dataclass
+class Unpacking:
+    """What a zip and the zips inside it unpack to, which is limited as a whole."""
+
+    packed_size: int
+    size: int = 0
+
+    def add(self, size: int) -> None:
+        _check_unpacked(self.size + size, self.packed_size)
+        self.size += size
+
+
 @contextmanager
-def zip_members(source: Source) -> Iterator[list[Source]]:
-    """The files in a zip. Nothing is written to disk, so no name in it can lead anywhere."""
+def zip_members(source: Source, unpacking: Unpacking) -> Iterator[list[Source]]:
+    """The files in a zip. None is written to disk under its name, so no name in it can lead anywhere."""
     with ExitStack() as stack:
-        archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(source.opener())))
+        stream = stack.enter_context(source.opener())
+        if isinstance(stream, zipfile.ZipExtFile):  # each step back in it would unpack it again from its start
+            copy = stack.enter_context(stream_source(stream, source.name))
+            stream = stack.enter_context(copy.opener())
+        archive = stack.enter_context(zipfile.ZipFile(stream))
         members: dict[str, Source] = {}
         shared: dict[Any, Any] = {}
         for info in archive.infolist():
@@ -172,7 +188,7 @@ def zip_members(source: Source) -> Iterator[list[Source]]:
             nearby = partial(_nearby_member, members, path)
             opener = partial(_open_member, archive, info)
             members[str(path)] = Source(f"{source.name}/{path}", path, info.file_size, opener, False, nearby, shared)
-        _check_unpacked(sum(member.size for member in members.values() if not member.is_media), source.size)
+        unpacking.add(sum(member.size for member in members.values() if not member.is_media))
         yield [members[name] for name in sorted(members)]
 
 

@@ -9,7 +9,7 @@ _FIELDS = frozenset(
     "name nb note notes option options output participants password path phone port present ps question reason "
     "recorded reminder repo requires result results return returns source status step steps subject summary tags "
     "time tip title to todo topic total transcript type update url usage value version warning when where "
-    "caution cons important overview pros".split()
+    "caution cons decision decisions important item items next overview pros recording resolution resolved".split()
 )
 _PARTICLES = frozenset("al bin da de del della den der di dos du el la le of ten ter van von y zu".split())
 _NAME = re.compile(r"[@+]?[^\W_][\w .,'’&@+-]*+")

@@ -13,6 +13,7 @@ from quoth.client.spool.entry import Entry, Transcript
 from quoth.client.spool.folder import Spool, fingerprint
 from quoth.errors import AccessError, InputError, NotFoundError
 from quoth.intake.stand_ins import STAND_IN
+from quoth.privacy.credentials import redact_secrets
 from quoth.readers import Options
 from quoth.readers.formats import claude_code
 
@@ -78,7 +79,7 @@ def _take(spool: Spool, space: "Space", entry: Entry, rosters: Rosters) -> None:
     session = entry["session"]
     if "transcript" in entry:
         _catch_up(spool, space, session, entry["transcript"])
-    if message := entry.get("message"):
+    if (message := entry.get("message")) and not _is_wake_up(entry):
         if entry.get("stands_in"):
             message = {**message, "id": STAND_IN + fingerprint(message["id"], message["content"])}
         if group := entry.get("group"):
@@ -88,6 +89,17 @@ def _take(spool: Spool, space: "Space", entry: Entry, rosters: Rosters) -> None:
             space.add(message, session=session, participants=entry.get("participants"), wait=False)
     if entry.get("ends"):
         space.end(session, wait=False)
+
+
+def _is_wake_up(entry: Entry) -> bool:
+    """If the user did type the same words, the transcript brings them."""
+    if "transcript" not in entry or entry["message"]["role"] != "user":
+        return False
+    try:
+        scheduled = claude_code.scheduled_prompts(Path(entry["transcript"]["path"]))
+    except OSError:  # catching up has logged it
+        return False
+    return entry["message"]["content"] in map(redact_secrets, scheduled)
 
 
 def _catch_up(spool: Spool, space: "Space", session: str, transcript: Transcript) -> None:

@@ -1,5 +1,6 @@
 """What a message's own words say about who may hear it."""
 
+import re
 from dataclasses import dataclass
 
 from quoth.language.scanning import Span, fold, merged
@@ -12,6 +13,8 @@ from quoth.privacy.secrecy.requests import read_requests
 from quoth.records import Visibility
 
 __all__ = ["Privacy", "is_echo", "is_private_metadata", "read_privacy"]
+
+_TAGGED = re.compile(r"<private>.*?(?:</private>|\Z)", re.IGNORECASE | re.DOTALL)  # if never closed, to the end
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def read_privacy(text: str) -> Privacy:
     folded = fold(text)
     requests = read_requests(text, folded)
     public, standing = read_permissions(text, folded)
-    requested = merged(requests.spans)
+    requested = merged([*requests.spans, *(tagged.span() for tagged in _TAGGED.finditer(text))])
     if requested:
         public, standing = False, standing if standing == "private" else None
     return Privacy(

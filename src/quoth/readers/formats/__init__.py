@@ -12,10 +12,17 @@ from quoth.readers.formats import (
     claude_ai,
     claude_code,
     codex,
+    cursor,
     discord,
+    gemini_cli,
+    google_meet,
+    irc,
     mem0,
     mem0_markdown,
     message_arrays,
+    messenger,
+    minutes,
+    notes,
     openclaw,
     sharegpt,
     slack,
@@ -23,6 +30,7 @@ from quoth.readers.formats import (
     telegram,
     transcript,
     whatsapp,
+    zoom,
 )
 
 
@@ -47,12 +55,26 @@ JSON_FORMATS: tuple[JsonFormat, ...] = (
     claude_ai,
     claude_code,
     codex,
+    gemini_cli,
     openclaw,
+    cursor,
     sharegpt,
     slack,
     discord,
     telegram,
+    messenger,
     mem0,
     message_arrays,
 )
-TEXT_FORMATS: tuple[TextFormat, ...] = (captions, mem0_markdown, tables, whatsapp, transcript)
+TEXT_FORMATS: tuple[TextFormat, ...] = (
+    notes,
+    captions,
+    mem0_markdown,
+    zoom,
+    irc,
+    tables,
+    whatsapp,
+    google_meet,
+    minutes,
+    transcript,
+)

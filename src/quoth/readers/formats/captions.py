@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 from quoth.readers.conversation import Conversation, Reading, Turn
 from quoth.readers.decoding import Text, split_lines
@@ -22,7 +23,8 @@ _BAD_TIMING = re.compile(r"\s*+\d\S*+\s*+-->|\S++\s*+-->\s*+\d+:")
 _ASIDE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]*+)>")
 _TAG = re.compile(r"</?(?:[cibuv]|ruby|rt|lang|font)(?:[. ][^<>]*+)?>|<\d[\d:.]*+>|\{\\[^{}]*+\}", re.IGNORECASE)
-_NAMED = re.compile(r"(?:>> ?|- ?)?(?:\[([^\[\]]{1,60})\]:|([^:：]{1,60})(?::(?=\s|$)|：))\s*")
+_NAMED = re.compile(r"(?:>>+ ?|- ?)?(?:\[([^\[\]]{1,60})\]:|([^:：]{1,60})(?::(?=\s|$)|：))\s*")
+_BEFORE_CHANGE = re.compile(r"(?<!\S)(?=>>)")  # broadcast captions mark a change of speaker so, without a name
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[♪♫\s]+")
 
 
@@ -41,6 +43,7 @@ def recognises(text: Text) -> bool:
 def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     turns = list(_turns(_cues(text.lines(), reading.report), reading.report))
     _take_names([turn for turn in turns if not turn.name])
+    _name_changes(turns)
     respell(turns)
     return meeting(_merged(turns), reading)
 
@@ -78,7 +81,8 @@ def _turns(cues: list[_Cue], report: FileReport) -> Iterator[Turn]:
         lines, shown = _fresh_lines(cue.lines, shown), cue.lines
         unvoiced, *voiced = _VOICE.split(" ".join(lines))
         spans = [("", unvoiced), *zip(voiced[0::2], voiced[1::2], strict=True)]
-        said = [(name, words) for name, marked in spans if (words := _plain(marked)) and not _SOUND.fullmatch(words)]
+        pieces = [(name, piece.strip()) for name, marked in spans for piece in _BEFORE_CHANGE.split(_plain(marked))]
+        said = [(name, words) for name, words in pieces if words and not _SOUND.fullmatch(words.lstrip("> ") or ">")]
         if not said:
             report.skip("notice" if lines else "duplicate" if cue.lines else "empty")
         for name, words in said:
@@ -93,6 +97,18 @@ def _take_names(cues: list[Turn]) -> None:
         named = labelled
     for cue, label in named if len(named) >= 0.05 * len(cues) else []:
         cue.name, cue.content = label[1] or label[2], cue.content[label.end() :]
+
+
+def _name_changes(cues: list[Turn]) -> None:
+    """Nothing says when a speaker comes back, so each change is to someone new."""
+    numbers = count(1)
+    for cue in cues:
+        if cue.content.startswith(">>"):
+            label = _NAMED.match(cue.content)
+            if label and is_name(label[1] or label[2]):
+                cue.name, cue.content = label[1] or label[2], cue.content[label.end() :]
+            else:
+                cue.name, cue.content = cue.name or f"{_UNNAMED} {next(numbers)}", cue.content.lstrip("> ")
 
 
 def _fresh_lines(lines: list[str], shown: list[str]) -> list[str]:

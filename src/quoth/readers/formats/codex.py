@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from quoth.readers.conversation import Conversation, Ids, Reading, Turn
+from quoth.readers.conversation import BrokenRecordError, Conversation, Ids, Reading, Turn
 from quoth.readers.fields import Json, Record, first_of, keyword, label, mapping, spoken_parts, string
 from quoth.readers.injected import typed_text
 from quoth.readers.report import FileReport, Reason
@@ -20,6 +21,7 @@ _EVENT_ROLES = {
     "usermessage": "user",
     "agentmessage": "assistant",
 }
+_PAUSE = 1  # seconds: copying a line takes less, and a person or a model more
 _IDE_REQUEST = re.compile(r"^#{1,3} My request for Codex:?", re.MULTILINE)
 _IMAGE_FRAME = re.compile(r"</?image\b[^<>]{0,200}>")
 
@@ -29,6 +31,31 @@ class _Copy(NamedTuple):
 
     stream: str
     turn: Turn
+
+
+class _Opening:
+    """The lines that were written at once as the file was made. In a fork they repeat the parent, with new times."""
+
+    def __init__(self) -> None:
+        self._places: set[str] = set()
+        self._latest: float | None = None
+        self._is_over = False
+
+    def see(self, place: str, line: Json) -> None:
+        if self._is_over:
+            return
+        with suppress(BrokenRecordError):
+            at = instant(line.get("timestamp"))
+            self._is_over = at is None or at - (self._latest or at) > _PAUSE
+            self._latest = at
+        if not self._is_over:
+            self._places.add(place)
+
+    def inherited(self, turns: list[Turn]) -> int:
+        """How many turns are the parent's. A prompt that a fork was started with is its own, and is answered later."""
+        count = sum(turn.place in self._places for turn in turns)
+        roles = [turn.role for turn in turns[count - 1 : count + 1]]
+        return count - 1 if count and roles == ["user", "assistant"] else count
 
 
 def recognises(fields: Json) -> bool:
@@ -45,8 +72,10 @@ def _is_bare_header(fields: Json) -> bool:
 def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
     header: Json = {}
     copies: list[_Copy] = []
+    opening = _Opening()
     for place, line in records:
         payload = mapping(line.get("payload")) or line
+        opening.see(place, line)
         if line.get("type") == "session_meta" or _is_bare_header(line):
             header = header or payload  # a fork goes on to repeat its parent's header
         elif payload.get("type") == "thread_rolled_back":
@@ -62,7 +91,11 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
         reading.report.skip("tool", len(copies))  # its "user" is another agent
         return
     identity = label(header.get("id"))
-    turns = _described(_once_each(copies, reading.report), header)
+    turns = list(_described(_once_each(copies, reading.report), header))
+    if header.get("forked_from_id"):
+        inherited = opening.inherited(turns)
+        reading.report.skip("duplicate", inherited)
+        turns = turns[inherited:]
     yield from reading.conversation(f"codex:{identity}" if identity else "codex", turns, named=bool(identity))
 
 

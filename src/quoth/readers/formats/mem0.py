@@ -55,6 +55,7 @@ def conversations(memories: Iterable[Record], reading: Reading) -> Iterator[Conv
             places=[note.place for note in notes],
             report=reading.report,
             finished=True,
+            owner=owner,
         )
 
 
@@ -71,6 +72,6 @@ def _note(memory: Json, owner: str, reading: Reading) -> Json:
         "name": owner or reading.options.me,
         "at": at and reading.time(at),
         "valid_until": until and reading.time(until),
-        "metadata": mapping(memory.get("metadata")) | kept | {"source": NAME},
+        "metadata": {"source": NAME} | mapping(memory.get("metadata")) | kept,
     }
     return {key: value for key, value in note.items() if value}

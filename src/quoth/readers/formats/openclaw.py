@@ -14,7 +14,14 @@ NAME = "OpenClaw"
 _PREAMBLE = re.compile(r"\s*+([^\n(]{1,60}) \(untrusted[^\n)]{0,60}\):\s*+```json\n(.*?)\n```", re.DOTALL)
 _STAMP = re.compile(r"\s*+\[[^\]\n]{0,80}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{0,40}\]")
 _DIRECTIVE = re.compile(r"\[\[ ?(?:reply_to|audio_as_voice)[^\[\]]{0,100}\]\]|\b(?:HEARTBEAT_OK|NO_REPLY)\b")
-_HOST_PROMPTS = ("Read HEARTBEAT.md", "A new session was started via", "Pre-compaction memory flush", "[cron:")
+_HOST_PROMPTS = (
+    "Read HEARTBEAT.md",
+    "A new session was started via",
+    "Pre-compaction memory flush",
+    "[cron:",
+    "[Subagent Context]",
+    "[Subagent Task]",
+)
 _SYSTEM_LINES = re.compile(r"(?:\s*+System: \[[^\n]*)*+")
 
 

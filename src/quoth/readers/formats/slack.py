@@ -25,6 +25,7 @@ _ESCAPES = (("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
 class _Workspace:
     users: dict[str, Json]
     channels: dict[str, Json]  # by the name of their folder
+    channel_names: dict[str, str]  # by id
 
 
 def recognises(fields: Json) -> bool:
@@ -49,6 +50,7 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
     yield from reading.conversation(
         f"slack:{identity}" if identity else "slack",
         turns.values(),
+        surface="chat" if channel and "name" not in channel else "team",  # only a direct chat has no name
         participants=[label(member) for member in array(channel.get("members")) if label(member)] or None,
         named=bool(identity),
     )
@@ -67,6 +69,7 @@ def _workspace(reading: Reading) -> _Workspace:
         shared[key] = _Workspace(
             {label(user.get("id")): user for user in users},
             {tidy(label(first_of(channel, "name", "id"))): channel for channel in channels},
+            {label(channel.get("id")): label(channel.get("name")) for channel in channels},
         )
     workspace: _Workspace = shared[key]
     return workspace
@@ -119,6 +122,8 @@ def _block_text(block: Json, depth: int = 0) -> str:
     """Rich text as the markup that `text` would have had."""
     if block.get("type") == "user":
         return f"<@{label(block.get('user_id'))}>"
+    if block.get("type") == "channel":
+        return f"<#{label(block.get('channel_id'))}>"
     own = first_of(block, "text", "url")
     inner = [_block_text(part, depth + 1) for part in objects(block.get("elements"))] if depth < 5 else []
     between = "\n" if block.get("type") in ("rich_text", "rich_text_list") else ""
@@ -137,7 +142,7 @@ def _shown(target: str, caption: str | None, workspace: _Workspace) -> str:
     if sign == "@":
         return f"@{_name(workspace.users.get(name, {})) or caption or name}"
     if sign == "#":
-        return f"#{caption or name}"
+        return f"#{caption or workspace.channel_names.get(name) or name}"
     if sign == "!":
         return caption or f"@{name}"
     return target if not caption else caption if caption in target else f"{caption} ({target})"

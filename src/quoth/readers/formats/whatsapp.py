@@ -14,11 +14,13 @@ NAME = "WhatsApp"
 
 _MARK = "\u200e"  # on iOS it opens whatever the app wrote itself, in every language
 _LONGEST_HEADER = 64
+_LONGEST_DATE = 18
 _TITLE_LINES = 10
 _STAMP = rf"({NUMERIC_DATE}[,،]? (?:(?:à|um|às|kl\.?|klo) )?{CLOCK}|{CLOCK}, {NUMERIC_DATE})"
 _STYLES = (re.compile(rf" *{_STAMP} +[-–—] ", re.IGNORECASE), re.compile(rf" *\[{_STAMP}\] ", re.IGNORECASE))
 _AS_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2009\u202f", " "))
 _MARKS = "\u200e\u200f"
+_MARK_IN_STAMP = re.compile(rf"(?<=\d)[{_MARKS}\u061c]+(?=[./،-])|(?<=^\[)[{_MARKS}]+")  # in right-to-left scripts
 _LOG_LEVEL = re.compile(r"(?:\S+ - |\w+\.|\[)?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)\b")
 _AUTHOR = re.compile(r"([^:\n]{1,100}):")
 _QUOTED_TITLE = re.compile(r" [\"“„«‘'][^\"”“»’']*$| (?:changed|created) (?:the|this|group)\b")
@@ -71,6 +73,8 @@ def recognises(text: Text) -> bool:
 def _header(style: re.Pattern[str], line: str) -> tuple[str, str] | None:
     """The stamp that opens a line, and the rest of it."""
     line = line.lstrip(_MARKS)
+    if not line.isascii():
+        line = _MARK_IN_STAMP.sub("", line[:_LONGEST_DATE]) + line[_LONGEST_DATE:]
     found = style.match(line[:_LONGEST_HEADER].translate(_AS_SPACES))
     return (found[1], line[found.end() :]) if found else None
 
