@@ -105,19 +105,20 @@ class _Import:
         """A session that comes in many files, as a Slack channel does, is ended once, after the last of them."""
         for session, parts in groupby(conversations, self._session_of):
             receipts: list[Receipt] = []
+            has_brief = False
             for conversation in parts:
                 if conversation.finished:
                     self._remember(conversation, session)
                     continue
+                has_brief |= conversation.surface != "chat"
                 for chunk in _chunks(conversation.messages):
                     receipts += self._send(conversation, session, chunk)
-            self._finish(conversation, session, receipts)
+            self._finish(conversation, session, receipts, has_brief and bool(receipts))
 
     def _session_of(self, conversation: Conversation) -> str:
         return conversation.session if conversation.named else self._finder.find(conversation)
 
-    def _finish(self, conversation: Conversation, session: str, receipts: list[Receipt]) -> None:
-        has_brief = bool(receipts) and conversation.surface != "chat"
+    def _finish(self, conversation: Conversation, session: str, receipts: list[Receipt], has_brief: bool) -> None:
         # Batch mode holds a session's jobs until it ends, which one that is being watched has not.
         held = self.wait and not self.watching and any(receipt.status == "queued" for receipt in receipts)
         if has_brief or held:

@@ -41,7 +41,7 @@ def _speakers(lines: list[str]) -> set[str]:
 def read(text: Text, reading: Reading) -> Iterator[Conversation]:
     lines = _plain(text.lines())
     # Gemini's notes can stand above the title, and they are nobody's words.
-    start = next((number + 1 for number, line in enumerate(lines) if _TITLE.match(line) and not _is_turn(line)), 0)
+    start = next((number + 1 for number, line in enumerate(lines) if _TITLE.match(line)), 0)
     end = next((number for number in range(start, len(lines)) if _END.match(lines[number])), len(lines))
     speakers = _speakers(lines[start:end])
     turns: list[Turn] = []
@@ -58,7 +58,3 @@ def read(text: Text, reading: Reading) -> Iterator[Conversation]:
         elif line:
             reading.report.skip("notice")
     return meeting(turns, reading, date_in_title(reversed(lines[: start or 3]), reading))
-
-
-def _is_turn(line: str) -> bool:
-    return bool((said := _SAID.match(line)) and is_name(said[1]))

@@ -44,7 +44,7 @@ def recognises(text: Text) -> bool:
     items = _items(lines)
     spoken = _spoken(items)
     headings = [line for line in lines if _HEADING.match(line)]
-    if not spoken or any(role_of(item.label) for item in spoken):
+    if not spoken or any(role_of(item.label) == "user" for item in spoken):
         return False
     if not (headings or len(spoken) < len(items) or spoken[0].style == "bracketed"):
         return False  # nothing but turns: a plain transcript
@@ -108,7 +108,7 @@ def _labelled(item: _Item) -> _Item:
 
 def _spoken(items: list[_Item]) -> list[_Item]:
     """One note taker writes every speaker the same way: the way of those who speak more than once."""
-    named = [item for item in items if is_name(item.label)]
+    named = [item for item in items if is_name(item.label) and item.label != "AI"]  # for "action item"
     turns = Counter((item.style, item.label.lower()) for item in named)
     styles = Counter(item.style for item in named if turns[item.style, item.label.lower()] > 1)
     style = styles.most_common(1)[0][0] if styles else "bracketed"
