@@ -24,7 +24,7 @@ FILES = {
 RESAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16-be": lambda text: text.encode("utf-16-be"),
+    "utf-16-be": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac": lambda text: text.replace("\n", "\r").replace("é", "e\u0301").encode(),
     "blanks": lambda text: ("\n \n" + text.replace("\n", " \n") + "\n\n").encode(),

@@ -252,3 +252,9 @@ def test_the_sample_of_a_long_file_does_not_cut_a_character(tmp_path, monkeypatc
     monkeypatch.setattr(decoding, "ENCODING_SAMPLE", size)
     path = write(tmp_path, "a.txt", ("Mo: 京都😀\n" * 30).encode(encoding))
     assert set(Read(path).column("content")) == {"京都😀"}
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16-be"])
+def test_an_encoding_that_cannot_be_told_is_named(tmp_path, encoding):
+    path = write(tmp_path, "a.txt", "Mo: Łódź\nLea: Tak\n".encode(encoding))
+    assert Read(path, encoding=encoding).column("content") == ["Łódź", "Tak"]
