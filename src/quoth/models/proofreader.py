@@ -1,6 +1,6 @@
 """The proofreader: a second head on the judge's encoder, which grades the note taker's draft of a memory.
 
-The note taker's own sureness says how usual a wording is, and not whether it makes sense. This reads the finished sentence.
+The note taker's own sureness says how usual a wording is, and not whether it makes sense. This reads the sentence.
 """
 
 from typing import NamedTuple
