@@ -60,6 +60,8 @@ class AsyncSpace:
     merge_entities = _threaded(Space.merge_entities)
     recall = _threaded(Space.recall)
     context = _threaded(Space.context)
+    profile = _threaded(Space.profile)
+    tasks = _threaded(Space.tasks)
     memories = _threaded(Space.memories)
     get = _threaded(Space.get)
     history = _threaded(Space.history)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from quoth.client.spool.folder import fingerprint
 from quoth.intake.limits import MAX_NAME
-
-PROJECT = "project:"
+from quoth.records.stored import PROJECT
 
 
 def space_of(folder: Path) -> str:

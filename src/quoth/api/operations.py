@@ -60,6 +60,8 @@ OF_SPACE = _by_name(
     Operation(Space.config, [READ], "owner", "GET /config", "get_config"),
     Operation(Space.recall, [READ], "listener", "POST /recall"),
     Operation(Space.context, [READ], "listener", "POST /context"),
+    Operation(Space.profile, [READ], "listener", "POST /profile"),
+    Operation(Space.tasks, [READ], "listener", "POST /tasks/search", "search_tasks", paged_by="id"),
     Operation(Space.memories, [READ], "listener", "POST /memories/search", "search_memories", paged_by="id"),
     Operation(Space.get, [READ], "listener", "GET /memories/{id}", "get_memory"),
     Operation(Space.history, [READ], "listener", "GET /memories/{id}/history", "get_history"),

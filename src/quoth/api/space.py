@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from quoth.api import arguments
 from quoth.api.runtime import Runtime
-from quoth.api.views import briefs, memories, names, sessions
+from quoth.api.views import briefs, memories, names, profiles, sessions, tasks
 from quoth.api.views.reader import Reader
 from quoth.errors import InputError, NotFoundError
 from quoth.intake.limits import checked_count, checked_name
@@ -19,18 +19,20 @@ from quoth.records import (
     Label,
     Memory,
     Message,
+    Profile,
     Receipt,
     Session,
     SpaceConfig,
     Status,
     Surface,
     SyncReport,
+    Task,
     Visibility,
     Word,
 )
 from quoth.records.extraction import Basis
 from quoth.records.gate import checked_audience, rank_of
-from quoth.records.times import When, micros
+from quoth.records.times import When, micros, parse_time
 from quoth.storage import spaces
 
 if TYPE_CHECKING:
@@ -246,6 +248,7 @@ class Space:
         query: str,
         *,
         budget: int = 1000,
+        profile: bool = False,
         k: int = 50,
         as_of: When | None = None,
         now: When | None = None,
@@ -254,15 +257,50 @@ class Space:
         also: Iterable[str] = (),
         audience: Audience = None,
     ) -> str:
-        """A dated, attributed block for a prompt, within `budget` tokens. It is empty when nothing is relevant."""
+        """A dated, attributed block for a prompt, within `budget` tokens. It is empty when nothing is relevant.
+
+        With `profile`, it starts with this space's profile, whatever the query.
+        """
         checked_count(budget, "budget", arguments.MAX_BUDGET)
+        if not isinstance(profile, bool):
+            raise InputError("profile must be true or false")
         with self._reading(audience := checked_audience(audience)) as reader:
             asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
             scopes = reader.scopes(arguments.spaces(also), audience)
             with_apps = self._runtime.settings.working_memory_enabled and as_of is None and not where
+            opening = profiles.opening(reader, asked, budget) if profile else []
             return self._runtime.recaller.context(
-                reader.conn, scopes, asked, budget, reader.app_section if with_apps else None
+                reader.conn, scopes, asked, budget, reader.app_section if with_apps else None, opening
             )
+
+    def profile(
+        self, subject: str | None = None, *, budget: int = 300, as_of: When | None = None, audience: Audience = None
+    ) -> Profile:
+        """Who someone is now, or how a project works, within `budget` tokens. What must not be missed comes first.
+
+        `subject` is a name or a speaker id. The default is the space's main speaker, or the project.
+        """
+        checked_count(budget, "budget", arguments.MAX_BUDGET)
+        name = arguments.optional_name(subject, "subject")
+        with self._reading(audience) as reader:
+            return profiles.profile(reader, name, budget, arguments.as_of(as_of, self._runtime.zone_of(reader.space)))
+
+    def tasks(
+        self,
+        *,
+        owner: str | None = None,
+        status: Status | None = "active",
+        due_by: When | None = None,
+        as_of: When | None = None,
+        audience: Audience = None,
+    ) -> list[Task]:
+        """The tasks of every session, the soonest due first. `status=None` lists all, and `due_by` includes its day."""
+        arguments.one_of(status, "status", (*get_args(Status), None))
+        name = arguments.optional_name(owner, "owner")
+        with self._reading(audience) as reader:
+            zone = self._runtime.zone_of(reader.space)
+            last_day = None if due_by is None else parse_time(due_by, "due_by", zone).date()
+            return tasks.listed(reader, name, status, last_day, arguments.as_of(as_of, zone))
 
     def memories(
         self,

@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 
 from quoth.errors import EncoderError
 from quoth.models.encoder import Encoder
+from quoth.recall.agenda import Agenda
 from quoth.recall.audible import Audible
 from quoth.recall.cache import SpaceCaches
-from quoth.recall.context import SHORTEST_LINE, context_block
+from quoth.recall.context import SHORTEST_LINE, Line, context_block, memory_line
 from quoth.recall.floor import background_cosine
 from quoth.recall.hits import hit_of
 from quoth.recall.question import read_question, shortened
@@ -31,19 +32,29 @@ class Recaller:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._spaces = SpaceCaches()
+        self._agenda = Agenda(encoder)
         self._background: float | None = None
 
     def recall(self, conn: Connection, scopes: Sequence[Scope], query: Query) -> list[Hit]:
         return [hit_of(finding) for finding in self._findings(conn, scopes, query, _Vectors(self._encoder))]
 
     def context(
-        self, conn: Connection, scopes: Sequence[Scope], query: Query, budget: int, extra: Section | None = None
+        self,
+        conn: Connection,
+        scopes: Sequence[Scope],
+        query: Query,
+        budget: int,
+        extra: Section | None = None,
+        profile: Sequence[Memory] = (),
     ) -> str:
         """`extra` is given the query and its vector, and returns a titled section or ""."""
         vectors, text = _Vectors(self._encoder), shortened(query.text)
         findings = self._findings(conn, scopes, replace(query, k=min(query.k, 1 + budget // SHORTEST_LINE)), vectors)
         pinned = [memory for scope in _distinct(scopes) for memory in self._pinned(conn, scope, query)]
-        return context_block(pinned, findings, extra(text, vectors[text]) if extra else "", budget)
+        leading = [line for line in map(memory_line, profile) if self._passes_filters(conn, scopes[0], query, line)]
+        leading += map(memory_line, pinned)
+        leading += [line for scope in _distinct(scopes) for line in self._tasks(conn, scope, query, vectors)]
+        return context_block(leading, findings, extra(text, vectors[text]) if extra else "", budget)
 
     def drop(self, space_id: int) -> None:
         """Let go of all that is held of a space."""
@@ -82,6 +93,20 @@ class Recaller:
                 and not has_expired(memory, _present(query))
             ):
                 yield memory
+
+    def _tasks(self, conn: Connection, scope: Scope, query: Query, vectors: "_Vectors") -> list[Line]:
+        ranker, _ = self._spaces.open(conn, scope, query)
+        if not ranker.view.passage_count:
+            return []
+        question = read_question(query, ranker.view.speakers)
+        lines = self._agenda.lines(conn, scope, query, question, vectors[question.text], self._calibration())
+        return [line for line in lines if self._passes_filters(conn, scope, query, line)]
+
+    def _passes_filters(self, conn: Connection, scope: Scope, query: Query, line: Line) -> bool:
+        if not (query.where or query.agent):
+            return True
+        ranker, _ = self._spaces.open(conn, scope, query)
+        return len(ranker.view.positions_stating(line.shows[1])) > 0
 
     def _calibration(self) -> float:
         if self._background is None:

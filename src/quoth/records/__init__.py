@@ -130,18 +130,46 @@ class Receipt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Decision:
+class Profile:
+    """Who someone is, or how a project works. `text` is a block for a prompt, with a line for each of `memories`."""
+
     text: str
-    confidence: Level
+    memories: list[Memory]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """A task as it stands after all that was said of it, in any session. `id` is that of its memory."""
+
+    id: str
+    text: str
+    owner: str
+    deadline: date | None
+    status: Status
     evidence: list[Evidence]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Decision:
+    """`id` is that of its memory, and `status` says what has become of it since."""
+
+    text: str
+    confidence: Level
+    evidence: list[Evidence]
+    id: str = ""
+    status: Status = "active"
+
+
+@dataclass(frozen=True, kw_only=True)
 class ActionItem:
+    """`id` is that of its memory, and `status` says what has become of it since."""
+
     owner: str
     task: str
     deadline: date | None
     evidence: list[Evidence]
+    id: str = ""
+    status: Status = "active"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from quoth.records.extraction import Claim
 from quoth.records.times import moment_at
 
 DIRECT = "direct:"  # with a speaker id, the name of that person's own session
+PROJECT = "project:"  # how the name of a project's space begins
 
 
 def overlaps(start: int, end: int, spans: Iterable[Sequence[int]]) -> bool:

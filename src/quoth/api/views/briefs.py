@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from quoth.api.views import sessions as session_views
 from quoth.api.views.reader import Reader
 from quoth.reconcile.correcting import to_correct
-from quoth.records import ActionItem, Brief, Decision, NextQuestion, Position, UnresolvedTopic, level_of
+from quoth.records import ActionItem, Brief, Decision, NextQuestion, Position, Status, UnresolvedTopic, level_of
 from quoth.records.extraction import BriefItem, BriefPart
 from quoth.records.stored import Statement
 from quoth.records.timeline import standing
@@ -18,8 +18,8 @@ PART_OF_CATEGORY: dict[str, BriefPart] = {"decision": "decision", "task": "actio
 def brief(reader: Reader, name: str) -> Brief:
     session = session_views.require(reader, name)
     parts: dict[BriefPart, list[tuple[BriefItem, Statement]]] = defaultdict(list)
-    heard = map(reader.gate.veil_statement, _standing_statements(reader, name))
-    for said in sorted(heard, key=lambda s: (-s.claim.confidence, s.order)):
+    statuses = {reader.gate.veil_statement(said): status for said, status in _standing_statements(reader, name)}
+    for said in sorted(statuses, key=lambda s: (-s.claim.confidence, s.order)):
         if item := said.claim.item or (
             _plain_item(said) if session.surface == "chat" or said.origin == "note" else None
         ):
@@ -31,11 +31,24 @@ def brief(reader: Reader, name: str) -> Brief:
         session=name,
         ended=session.ended,
         decisions=[
-            Decision(text=item.text, confidence=level_of(said.claim.confidence), evidence=said.evidence())
+            Decision(
+                id=said.memory_id,
+                text=item.text,
+                confidence=level_of(said.claim.confidence),
+                status=statuses[said],
+                evidence=said.evidence(),
+            )
             for item, said in parts["decision"]
         ],
         action_items=[
-            ActionItem(owner=said.claim.subject, task=item.text, deadline=item.deadline, evidence=said.evidence())
+            ActionItem(
+                id=said.memory_id,
+                owner=said.claim.subject,
+                task=item.text,
+                deadline=item.deadline,
+                status=statuses[said],
+                evidence=said.evidence(),
+            )
             for item, said in parts["action"]
         ],
         unresolved=[
@@ -48,13 +61,15 @@ def brief(reader: Reader, name: str) -> Brief:
 
 def _plain_item(said: Statement) -> BriefItem | None:
     """A chat has no minutes, so its memories stand in for them."""
+    from quoth.recall.tasks import deadline_of
+
     claim, part = said.claim, PART_OF_CATEGORY.get(said.claim.category)
-    due = claim.occurred_at.date() if part == "action" and claim.occurred_at else None
+    due = deadline_of(said) if part == "action" else None
     return BriefItem(part=part, text=claim.content, deadline=due) if part else None
 
 
-def _standing_statements(reader: Reader, name: str) -> Iterator[Statement]:
-    """One for each memory that the session itself left standing. What came of it later is not the brief's concern."""
+def _standing_statements(reader: Reader, name: str) -> Iterator[tuple[Statement, Status]]:
+    """One for each memory that the session itself left standing, with the status that the memory has now."""
     conn, space_id = reader.conn, reader.space.id
     row = sessions.find(conn, space_id, name)
     narrowing = listing.Narrowing(gate=reader.gate, session_no=row.no if row else 0)
@@ -69,8 +84,8 @@ def _standing_statements(reader: Reader, name: str) -> Iterator[Statement]:
                 conn, space_id, [ending.successor_id] if ending and ending.successor_id else []
             )
             by = [s for d in successors.values() for s in d.statements if ending and s.id == ending.statement_id]
-            now = to_correct(conn, space_id, stored.id, reader.gate).head if by else stands.head
-            if now.memory_id != stored.id:
-                yield now  # the latest correction takes the item's place
+            now = to_correct(conn, space_id, stored.id, reader.gate) if by else stands
+            if now.head.memory_id != stored.id:
+                yield now.head, now.status  # the latest correction takes the item's place
             elif not by or by[0].passage.message.session != name:
-                yield max(here, key=lambda said: (said.claim.item is not None, said.claim.confidence))
+                yield max(here, key=lambda said: (said.claim.item is not None, said.claim.confidence)), stands.status

@@ -33,7 +33,7 @@ def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
     session = None if wanted.session is None else sessions.find(conn, space_id, wanted.session)
     if wanted.session is not None and session is None:
         return
-    subject_nos = None if wanted.subject is None else _subjects(reader, wanted.subject)
+    subject_nos = None if wanted.subject is None else subjects_called(reader, wanted.subject)
     stored_view = wanted.status is not None and reader.gate.is_owner and wanted.as_of is None
     narrowing = listing.Narrowing(
         gate=reader.gate,
@@ -53,7 +53,7 @@ def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
                 yield memory
 
 
-def _subjects(reader: Reader, subject: str) -> set[int]:
+def subjects_called(reader: Reader, subject: str) -> set[int]:
     """By name, alias or speaker id. An alias that the audience has not heard must not find anything."""
     found = entities.called(reader.conn, reader.space.id, [name_lookup(subject), ID_PREFIX + subject])
     if reader.gate.is_owner:
