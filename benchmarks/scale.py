@@ -1,10 +1,11 @@
-"""How recall and `add` behave as one space grows.
+"""How recall, `add`, the profile and the tasks behave as one space grows.
 
     python benchmarks/scale.py [--sizes 1000 10000 100000] [--db FILE] [--cpu]
 
 A thousand messages, put together from the sentences in training/text, go in through `add`. They are then copied
 in SQL with their memories, each copy with its vectors jittered and under new ids. Copies repeat the words, so every
-term's matches grow in step with the space, which is harder than real text. Each size is measured by a fresh process.
+term's matches grow in step with the space, which is harder than real text. The copies of tasks are marked completed,
+so the list of open ones keeps its length. Each size is measured by a fresh process.
 """
 
 import argparse
@@ -27,6 +28,7 @@ import numpy as np
 from sqlalchemy import insert, select
 
 import quoth
+from quoth.records.times import micros
 from quoth.storage.database import connect
 from quoth.storage.schema import log, memory
 
@@ -88,6 +90,8 @@ class Grower:
         names = NAMES | {"name"} if table == "sessions" else NAMES
         new = dict(row) | {key: row[key] + shift for key in NUMBERS & row.keys()}
         new |= {key: f"{row[key]}-{self.copies}" for key in names & row.keys()}
+        if table == "memories" and row["category"] == "task":
+            new |= {"status": "completed", "set_status": "completed", "set_at": micros(datetime.now(UTC))}
         if row.get("vectors"):
             jitter = self.noise.integers(-JITTER, JITTER + 1, len(row["vectors"]))
             new["vectors"] = (np.frombuffer(row["vectors"], np.int8) + jitter).clip(-127, 127).astype(np.int8).tobytes()
@@ -108,16 +112,25 @@ def measure(path: str, clock: Callable[[], float]) -> dict[str, float]:
         space, session = store.space(), uuid.uuid4().hex
         load = milliseconds(space.recall, QUESTIONS[-2])
         recalls = [milliseconds(space.recall, question) for question in QUESTIONS]
-        adds, catch_ups = [], []
+        first_profile, first_tasks = milliseconds(space.profile), milliseconds(space.tasks)
+        adds, catch_ups, profiles, tasks = [], [], [], []
         for text, question in zip(random.Random(session).sample(sentences(), 21), QUESTIONS, strict=False):
             adds.append(milliseconds(other.space().add, {"name": SPEAKERS[0], "content": text}, session=session))
             catch_ups.append(milliseconds(space.recall, question))
+            profiles.append(milliseconds(space.profile))
+            tasks.append(milliseconds(space.tasks))
+        open_tasks = len(space.tasks())
     return {
         "first recall ms": load,
         "recall p50 ms": statistics.median(recalls),
         "recall p95 ms": statistics.quantiles(recalls, n=20)[-1],
         "after a write p50 ms": statistics.median(catch_ups),
         "add p50 ms": statistics.median(adds),
+        "first profile ms": first_profile,
+        "profile after a write p50 ms": statistics.median(profiles),
+        "first tasks ms": first_tasks,
+        "tasks after a write p50 ms": statistics.median(tasks),
+        "open tasks": open_tasks,
         "peak MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
     }
 

@@ -40,6 +40,7 @@ class Chat:
         memories, sessions = space.memories(status=None, **who), space.sessions(**who)
         records = [*memories, *sessions, *space.recall(query, **who), *space.messages(**who)]
         records += [*space.entities(**who), *space.vocabulary(**who)]
+        records += [space.profile(**who), *space.tasks(status=None, **who)]
         records += [linked for memory in memories for linked in space.history(memory.id, **who)]
         for session in sessions:
             records += [space.brief(session.id, **who), *space.digest(session.id, **who)]

@@ -41,7 +41,8 @@ async def use_every_tool(connecting, space):
     space.end("sync")
     async with connecting as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert {name for name, t in tools.items() if t.annotations.read_only_hint} == {"recall", "context", "brief"}
+        reading = {"recall", "context", "profile", "tasks", "brief"}
+        assert {name for name, t in tools.items() if t.annotations.read_only_hint} == reading
         assert {name for name, t in tools.items() if t.annotations.destructive_hint} == {"correct", "forget"}
         assert not {"space", "org", "audience", "request"} & {
             k for t in tools.values() for k in t.input_schema["properties"]
@@ -53,6 +54,9 @@ async def use_every_tool(connecting, space):
         assert (best["id"], best["evidence"][0]["quote"]) == (kept["id"], "Ines lives in Porto.")
         assert "Porto" in (await call(client, "context", query="Where does Ines live?"))["result"]
         assert "Friday" in str((await call(client, "brief"))["decisions"])
+        assert "Porto" in (await call(client, "profile", subject="Ines"))["result"]
+        task = space.remember("Ines will sweep the yard.", category="task", subject="Ines")
+        assert task.id in [each["id"] for each in (await call(client, "tasks", owner="Ines"))["tasks"]]
         assert "'sync'" in await refusal(client, "brief", session="standup")
         right = await call(client, "correct", id=kept["id"], content="Ines lives in Braga.")
         assert space.get(kept["id"]).status == "superseded"
@@ -67,6 +71,7 @@ async def be_a_stranger(connecting, space):
     async with connecting as client:
         assert (await call(client, "recall", query="Where does Ines live?", audience=["Ines"]))["hits"] == []
         assert (await call(client, "context", query="Where does Ines live?"))["result"] == ""
+        assert (await call(client, "profile", subject="Ines"))["result"] == ""
         assert "own" not in await refusal(client, "brief")
         await refusal(client, "correct", id=hidden.id, content="Ines lives in Braga.")
         await refusal(client, "forget", id=hidden.id)

@@ -75,6 +75,13 @@ def test_a_brief_is_markdown_in_which_speech_stays_text(quoth):
     assert "## Action items" in brief and "(due 2025-05-08)" in brief and "Uma at 1:15" in brief and "<b>" not in brief
 
 
+def test_the_profile_and_the_tasks_are_printed(quoth):
+    quoth("remember", "Uma never flies.", "--category", "constraint")
+    quoth("remember", "Uma will sweep the yard.", "--category", "task")
+    assert "never flies" in quoth("profile").out and "never flies" in quoth("context", "thanks", "--profile").out
+    assert "sweep" in quoth("tasks").out and quoth("tasks", "--status", "completed", "--json").json() == []
+
+
 def test_stored_text_cannot_steer_the_terminal(quoth):
     memory = quoth("remember", "Noor likes \x1b[2J [bold]goats[/bold] \x9b.", "--name", "\x1b]0;x\x07", "--json").json()
     for command in (["memories"], ["messages"], ["show", memory["id"]], ["recall", "goats"], ["context", "goats"]):

@@ -65,6 +65,8 @@ def test_reads_give_the_same_records(both, monkeypatch):
         ("history", (ghent,), {}),
         ("recall", ("Where does Noor live?",), {"k": 2, "now": datetime(2025, 7, 1, tzinfo=UTC)}),
         ("context", ("Where does Noor live?",), {"budget": 200, "now": "2025-07-01"}),
+        ("profile", ("Noor",), {"budget": 100}),
+        ("tasks", (), {"status": None, "due_by": date(2030, 1, 1)}),
         ("brief", ("stand-up",), {}),
         ("digest", (ODD,), {}),
         *((name, (), {}) for name in ("sessions", "entities", "vocabulary", "working_memory", "config", "export")),

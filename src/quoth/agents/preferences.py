@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from quoth.agents.projects import PROJECT
 from quoth.client.spool import Spool
 from quoth.errors import AccessError, NotFoundError
 from quoth.language.block import CLOSE, OPEN, defuse
@@ -18,6 +17,7 @@ from quoth.language.terms import terms
 from quoth.records import Memory
 from quoth.records.clean import printable
 from quoth.records.judging import Pair, Saying
+from quoth.records.stored import PROJECT
 
 if TYPE_CHECKING:
     from quoth import Space, Store

@@ -49,6 +49,8 @@ for command in (
     writing.sync,
     reading.recall,
     reading.context,
+    reading.profile,
+    reading.tasks,
     reading.memories,
     reading.show,
     reading.history,

@@ -49,11 +49,18 @@ def _due(deadline: date | None) -> str:
     return f" (due {deadline})" if deadline else ""
 
 
+def _since(status: str) -> str:
+    return "" if status == "active" else f" — {status}"
+
+
 def _markdown(found: "Brief") -> Iterator[str]:
     sections = {
-        "Decisions": [f"- {_plain(d.text)} ({d.confidence} confidence)\n{_cited(d.evidence)}" for d in found.decisions],
+        "Decisions": [
+            f"- {_plain(d.text)} ({d.confidence} confidence){_since(d.status)}\n{_cited(d.evidence)}"
+            for d in found.decisions
+        ],
         "Action items": [
-            f"- **{_plain(a.owner)}**: {_plain(a.task)}{_due(a.deadline)}\n{_cited(a.evidence)}"
+            f"- **{_plain(a.owner)}**: {_plain(a.task)}{_due(a.deadline)}{_since(a.status)}\n{_cited(a.evidence)}"
             for a in found.action_items
         ],
         "Unresolved": [

@@ -66,6 +66,7 @@ def recall(
 def context(
     query: Query,
     budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 1000,
+    profile: Annotated[bool, typer.Option("--profile", help="Start with the profile.")] = False,
     as_of: AsOf = None,
     now: Now = None,
     where: Where = None,
@@ -83,6 +84,7 @@ def context(
         block = target.context(
             query,
             budget=budget,
+            profile=profile,
             as_of=as_of,
             now=now,
             where=pairs(where, "--where"),
@@ -94,6 +96,49 @@ def context(
         output.print_json({"context": block})
     elif block:
         output.say(block)
+
+
+def profile(
+    subject: Annotated[str | None, typer.Argument(help="A name or speaker id, if not the main speaker.")] = None,
+    budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 300,
+    as_of: AsOf = None,
+    audience: Audience = None,
+    db: Db = None,
+    space: SpaceName = DEFAULT,
+    org: Org = DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """Print who someone is, or how a project works, as a block for a prompt."""
+    with open_space(db, space, org) as target:
+        found = target.profile(subject, budget=budget, as_of=as_of, audience=audience)
+    if as_json:
+        output.print_json(found)
+    elif found.text:
+        output.say(found.text)
+    else:
+        output.note("There is nothing lasting to show.")
+
+
+def tasks(
+    owner: Annotated[str | None, typer.Option(help="Only those of this name or speaker id.")] = None,
+    status: Annotated[StatusOrAll, typer.Option(help="Only with this status.")] = "active",
+    due_by: Annotated[str | None, typer.Option(help="Only those due on or before this ISO date.")] = None,
+    as_of: AsOf = None,
+    audience: Audience = None,
+    db: Db = None,
+    space: SpaceName = DEFAULT,
+    org: Org = DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """List the tasks of every session, the soonest due first."""
+    with open_space(db, space, org) as target:
+        wanted = None if status == "all" else status
+        found = target.tasks(owner=owner, status=wanted, due_by=due_by, as_of=as_of, audience=audience)
+    if as_json:
+        output.print_json(found)
+        return
+    rows = ((task.id, task.owner, task.deadline or "", task.status, task.text) for task in found)
+    output.table(("id", "owner", "due", "status", "task"), rows, empty="No such tasks here.", wrap=("owner", "task"))
 
 
 def memories(

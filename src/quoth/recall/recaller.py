@@ -95,11 +95,10 @@ class Recaller:
                 yield memory
 
     def _tasks(self, conn: Connection, scope: Scope, query: Query, vectors: "_Vectors") -> list[Line]:
-        ranker, _ = self._spaces.open(conn, scope, query)
-        if not ranker.view.passage_count:
+        view = self._spaces.open(conn, scope, query)[0].view
+        if not view.passage_count or (vector := vectors[shortened(query.text)]) is None:
             return []
-        question = read_question(query, ranker.view.speakers)
-        lines = self._agenda.lines(conn, scope, query, question, vectors[question.text], self._calibration())
+        lines = self._agenda.lines(conn, scope, query, vector, view.speakers, _present(query).date())
         return [line for line in lines if self._passes_filters(conn, scope, query, line)]
 
     def _passes_filters(self, conn: Connection, scope: Scope, query: Query, line: Line) -> bool:

@@ -25,7 +25,8 @@ SHARED = 0  # in place of an entity's number: a team's matters, on which anyone 
 
 
 def is_shared(said: Statement) -> bool:
-    return said.claim.item is not None or said.claim.subject == TEAM
+    claim = said.claim
+    return claim.item is not None or claim.subject == TEAM or (claim.category, claim.key) == ("decision", "project")
 
 
 class Lookup:
@@ -56,7 +57,8 @@ class Lookup:
 
     def file(self, said: Statement) -> None:
         said_at = said.order.said_at
-        for handle in self._handles(said, DIRECTIONS_FILED, shared=is_shared(said)):
+        shared = is_shared(said) or said.claim.category == "task"  # a meeting may take up a task from a chat
+        for handle in self._handles(said, DIRECTIONS_FILED, shared=shared):
             posted = self._postings[handle]
             posted[said.memory_id] = max(said_at, posted.get(said.memory_id, said_at))
             if len(posted) > POSTINGS_PER_HANDLE:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from quoth.language.terms import terms
 from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import owners_standing
 from quoth.reconcile.lookup import Lookup, closeness, is_shared
@@ -15,6 +16,10 @@ from quoth.storage import entities
 JUDGED = 4  # of the shortlist, how many go before the judge
 LEAST_CLOSENESS = 0.5
 WORDINGS = 8
+# "The offsite is cancelled" is not much like "Priya will book the venue for the offsite". So a few tasks and
+# decisions go before the judge on less, if they share a word with the statement.
+MATTERS_JUDGED = 2
+LEAST_CLOSENESS_OF_MATTER = 0.25
 
 
 @dataclass
@@ -123,14 +128,19 @@ class Placer:
             for said in _spokesmen(memory, statement)
         ]
         rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
+        closest = [(memory, said) for close, memory, said in rivals[:JUDGED] if close >= LEAST_CLOSENESS]
+        matters = [
+            (memory, said)
+            for close, memory, said in rivals[len(closest) :]
+            if close >= LEAST_CLOSENESS_OF_MATTER and _shares_matter(said, statement)
+        ]
         findings = []
-        for close, memory, said in rivals[:JUDGED]:
-            if close >= LEAST_CLOSENESS:
-                earlier, later = (said, statement) if said.order < statement.order else (statement, said)
-                verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
-                if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
-                    verdict = "both"
-                findings.append(_Finding(memory, said, verdict))
+        for memory, said in [*closest, *matters[:MATTERS_JUDGED]]:
+            earlier, later = _in_order(said, statement)
+            verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
+            if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
+                verdict = "both"
+            findings.append(_Finding(memory, said, verdict))
         return findings
 
     def _home(self, statement: Statement, findings: Sequence[_Finding]) -> StoredMemory | None:
@@ -173,6 +183,19 @@ class Placer:
         self._lookup.file(statement)
 
 
+def _in_order(one: Statement, other: Statement) -> tuple[Statement, Statement]:
+    return (one, other) if one.order < other.order else (other, one)
+
+
+def _shares_matter(one: Statement, other: Statement) -> bool:
+    """The earlier is a task or a decision, and the later has one of its words, other than its owner's name."""
+    earlier, later = (said.claim for said in _in_order(one, other))
+    if earlier.category not in ("task", "decision"):
+        return False
+    matter = set(terms(earlier.item.text if earlier.item else earlier.content)).difference(terms(earlier.subject))
+    return not matter.isdisjoint(terms(later.content))
+
+
 def _adds_words(note: Statement, said: Statement) -> bool:
     """A note is kept as it is given. One other word may be a new value, however alike the judge finds the two."""
     remaining = iter(_words(said))
@@ -207,4 +230,7 @@ def _may_bear(one: Statement, other: Statement) -> bool:
     """They are about one subject, or by one speaker, or the earlier is a team's matter."""
     if one.subject_no == other.subject_no or one.passage.message.speaker_id == other.passage.message.speaker_id:
         return True
-    return is_shared(one if one.order < other.order else other)
+    earlier, later = _in_order(one, other)
+    # Minutes that name someone may also take up that person's own task.
+    is_taken_up = earlier.claim.category == "task" and later.claim.item is not None
+    return is_shared(earlier) or (is_taken_up and earlier.claim.subject in later.claim.content)

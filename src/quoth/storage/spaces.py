@@ -20,7 +20,7 @@ _LOCK_NAMED, _LOCK_BY_ID = _NAMED.with_for_update(), _BY_ID.with_for_update()
 _UPDATE = update(spaces).where(spaces.c.id == bindparam("space"))
 
 # The versions of the code that makes search terms and look-up handles. Raise one, and every space's are made again.
-DERIVED_BY = {"terms": 1, "handles": 2}
+DERIVED_BY = {"terms": 1, "handles": 3}
 MADE_BY = "made_by"  # where a space's config records the versions that made its own; the first release recorded none
 
 
