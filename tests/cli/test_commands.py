@@ -138,6 +138,13 @@ def test_reencode_runs_a_job_for_what_is_stored(quoth):
     assert report["ok"] >= 1 and report["dead"] == 0 and "Volvo" in quoth("recall", "Which car?").out
 
 
+def test_the_profile_and_the_tasks_are_printed(quoth):
+    quoth("remember", "Uma never flies.", "--category", "constraint")
+    quoth("remember", "Uma will sweep the yard.", "--category", "task")
+    assert "never flies" in quoth("profile").out and "never flies" in quoth("context", "thanks", "--profile").out
+    assert "sweep" in quoth("tasks").out and quoth("tasks", "--status", "completed", "--json").json() == []
+
+
 def test_stored_text_cannot_steer_the_terminal(quoth):
     memory = quoth("remember", "Noor likes \x1b[2J [bold]goats[/bold] \x9b.", "--name", "\x1b]0;x\x07", "--json").json()
     for command in (["memories"], ["messages"], ["show", memory["id"]], ["recall", "goats"], ["context", "goats"]):
