@@ -76,6 +76,7 @@ def query(
     text: str, k: int, until: When | None, now: When | None, where: object, agent: str | None, space_zone: tzinfo
 ) -> "Query":
     from quoth.recall import Query
+    from quoth.recall.metadata import conditions_of
 
     if where is not None and not (isinstance(where, Mapping) and all(isinstance(key, str) for key in where)):
         raise InputError("where must map metadata keys to values")
@@ -88,7 +89,7 @@ def query(
         k=checked_count(k, "k", MAX_K),
         as_of=as_of(until, space_zone),
         now=parse_time(now, "now", space_zone) if now is not None else None if until else datetime.now(space_zone),
-        where=dict(where) if where else None,
+        where=conditions_of(where) if where else None,
         agent=optional_name(agent, "agent"),
     )
 

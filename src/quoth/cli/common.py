@@ -1,5 +1,6 @@
 """The options that commands share, and the store that they name."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +38,7 @@ MemoryId = Annotated[str, typer.Argument(metavar="ID", help="A memory's id.")]
 SessionName = Annotated[str, typer.Argument(metavar="SESSION", help="The session's name.")]
 
 DEFAULT = "default"
+_OPERATORS = {"=": "in", "!=": "nin", ">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
 
 
 def open_store(db: str | None, **settings: Any) -> "Store":
@@ -51,16 +53,33 @@ def open_space(db: str | None, space: str, org: str, **settings: Any) -> Iterato
 
 def pairs(given: list[str] | None, flag: str) -> dict[str, Any] | None:
     """KEY=VALUE arguments. A whole number, `true` and `false` are read as JSON reads them."""
-    import json
-    import re
-
     found: dict[str, Any] = {}
     for pair in given or ():
         key, equals, value = pair.partition("=")
         if not equals or not key:
             raise InputError(f"{flag} takes KEY=VALUE")
-        found[key] = json.loads(value) if re.fullmatch(r"true|false|0|-?[1-9][0-9]{0,17}", value) else value
+        found[key] = _typed(value)
     return found or None
+
+
+def conditions(given: list[str] | None) -> dict[str, Any] | None:
+    """`--where` arguments, such as `repo=web` and `n>=3`. A key with several `=` may have any of those values."""
+    found: dict[str, dict[str, Any]] = {}
+    for condition in given or ():
+        if not (parts := re.fullmatch(r"([^=<>]+?)(!=|>=|<=|=|>|<)(.*)", condition, re.DOTALL)):
+            raise InputError("--where takes KEY=VALUE, or !=, >, >=, < or <= in place of =")
+        key, sign, value = parts.groups()
+        # `--meta` keeps 1.10 as text, and a program may have stored it as a number.
+        readings = [_typed(value), *([float(value)] if re.fullmatch(r"-?[0-9]{1,18}\.[0-9]+", value) else [])]
+        tests, name = found.setdefault(key, {}), _OPERATORS[sign]
+        tests[name] = [*tests.get(name, []), *readings] if name in ("in", "nin") else readings[-1]
+    return found or None
+
+
+def _typed(value: str) -> Any:
+    import json
+
+    return json.loads(value) if re.fullmatch(r"true|false|0|-?[1-9][0-9]{0,17}", value) else value
 
 
 def read_text(source: str) -> str:

@@ -59,7 +59,10 @@ def _show(target: "Space", found: list["Entity"], audience: list[str] | None, as
     if len(found) > 1:
         raise InputError(f"several entities have that name; give one of the ids {', '.join(e.id for e in found)}")
     (entity,) = found
-    about = target.memories(subject=next(iter(entity.speaker_ids), entity.name), status=None, audience=audience)
+    try:
+        about = target.memories(subject=next(iter(entity.speaker_ids), entity.name), status=None, audience=audience)
+    except InputError:  # a first name that several people have, and that no memory is about
+        about = []
     named = [] if entity.speaker_ids else target.memories(contains=entity.name, status=None, audience=audience)
     memories = list({memory.id: memory for memory in about + named}.values())
     if as_json:

@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 import typer
 
 from quoth.cli import output
-from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, open_space, pairs
+from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, conditions, open_space
 
 Query = Annotated[str, typer.Argument(help="A question, or a few words.")]
 Now = Annotated[str | None, typer.Option(help='The time from which "last week" is counted.')]
-Where = Annotated[list[str] | None, typer.Option(help="KEY=VALUE that a message's metadata must have. Repeatable.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(help="KEY=VALUE in a message's metadata, or with !=, >, >=, < or <=. Repeat a KEY= for a choice."),
+]
 Agent = Annotated[str | None, typer.Option(help="One agent's view: its own memories and the team's.")]
 Also = Annotated[list[str] | None, typer.Option(help="Another space to search too. Repeatable.")]
 Session = Annotated[str | None, typer.Option(help="Only from this session.")]
@@ -45,7 +48,7 @@ def recall(
             k=k,
             as_of=as_of,
             now=now,
-            where=pairs(where, "--where"),
+            where=conditions(where),
             agent=agent,
             also=also or (),
             audience=audience,
@@ -85,7 +88,7 @@ def context(
             budget=budget,
             as_of=as_of,
             now=now,
-            where=pairs(where, "--where"),
+            where=conditions(where),
             agent=agent,
             also=also or (),
             audience=audience,
@@ -99,7 +102,7 @@ def context(
 def memories(
     session: Session = None,
     category: Annotated[str | None, typer.Option(help="Only this category.")] = None,
-    subject: Annotated[str | None, typer.Option(help="Only about this name or speaker id.")] = None,
+    subject: Annotated[str | None, typer.Option(help="Only about this name, part of a name, or speaker id.")] = None,
     status: Annotated[StatusOrAll, typer.Option(help="Only with this status.")] = "active",
     contains: Annotated[str | None, typer.Option(help="Only with these words.")] = None,
     as_of: AsOf = None,

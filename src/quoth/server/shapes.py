@@ -153,6 +153,13 @@ _BY_NAME: dict[str, Any] = {
     "scopes": list[Scope],
     "turns": Annotated[list[MessageIn] | None, SkipValidation],
     "wait": Wait,
+    "where": Annotated[
+        dict[str, Any] | None,
+        Field(
+            description="Metadata keys, each with a value or with operators: eq, ne, gt, gte, lt, lte, in, nin.",
+            examples=[{"repo": "web", "ticket": {"gt": 3}}],
+        ),
+    ],
 }
 _BY_TYPE: dict[Any, Any] = {
     str: Name,

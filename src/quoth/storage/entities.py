@@ -55,6 +55,11 @@ def name_lookup(name: str) -> str:
     return NAME_PREFIX + " ".join(name.casefold().replace("’", "'").split())
 
 
+def padded(name: str) -> str:
+    """A name as it is looked up, with a space on either side of each word."""
+    return f" {name_lookup(name).removeprefix(NAME_PREFIX)} "
+
+
 def _insert(tx: Transaction, table: Table, rows: Iterable[dict[str, Any]]) -> None:
     run_many(tx.conn, _INSERTS[table], [{"space_id": tx.space.id, **row} for row in rows])
 
@@ -65,6 +70,15 @@ def load(conn: Connection, space_id: int, nos: Collection[int]) -> dict[int, Ent
 
 def called(conn: Connection, space_id: int, lookups: Collection[str]) -> list[tuple[str, int]]:
     return sorted((lookup, no) for lookup, no in rows_for(conn, _CALLED, space_id, lookups))
+
+
+def with_words(conn: Connection, space_id: int, words: str) -> set[int]:
+    """The entities that have these whole words in one of their names."""
+    wanted = padded(words)
+    query = _ALIASES.where(aliases.c.lookup.contains(wanted.strip(), autoescape=True))
+    rows = conn.execute(query, {"space": space_id})
+    names = ((lookup.removeprefix(NAME_PREFIX), no) for lookup, no in rows if lookup.startswith(NAME_PREFIX))
+    return {no for name, no in names if wanted in padded(name)}
 
 
 def aliases_of(conn: Connection, space_id: int, nos: Collection[int]) -> list[tuple[str, int]]:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from quoth.api.views import sessions as session_views
-from quoth.api.views.names import audible_names
+from quoth.api.views import subjects
 from quoth.api.views.reader import Reader
 from quoth.records import TEAM, Memory
 from quoth.records.stored import StoredMemory
-from quoth.storage import entities, listing, sessions, stored_memories
-from quoth.storage.entities import ID_PREFIX, name_lookup
+from quoth.storage import listing, sessions, stored_memories
 
 DIGEST_OF_CHAT, DIGEST_PER_PARTICIPANT = 6, 8
 WEIGHTY = ("decision", "task", "constraint", "identity", "goal")
@@ -29,11 +28,24 @@ class Filter:
 
 
 def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
+    return _listed(reader, wanted, None if wanted.subject is None else _subjects(reader, wanted.subject))
+
+
+def _subjects(reader: Reader, subject: str) -> set[int]:
+    try:
+        return subjects.called(reader, subject)
+    except subjects.AmbiguousNameError as doubt:
+        # Memories that are about a bare "Carlos" can be asked for by no other name.
+        if doubt.exact and any(_listed(reader, Filter(status=None), doubt.exact)):
+            return doubt.exact
+        raise
+
+
+def _listed(reader: Reader, wanted: Filter, subject_nos: set[int] | None) -> Iterator[Memory]:
     conn, space_id = reader.conn, reader.space.id
     session = None if wanted.session is None else sessions.find(conn, space_id, wanted.session)
     if wanted.session is not None and session is None:
         return
-    subject_nos = None if wanted.subject is None else _subjects(reader, wanted.subject)
     stored_view = wanted.status is not None and reader.gate.is_owner and wanted.as_of is None
     narrowing = listing.Narrowing(
         gate=reader.gate,
@@ -51,15 +63,6 @@ def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
             about = subject_nos is None or (stored.parts or [stored])[0].statements[0].subject_no in subject_nos
             if about and (memory := reader.memory(stored, wanted.as_of)) and _fits(memory, wanted):
                 yield memory
-
-
-def _subjects(reader: Reader, subject: str) -> set[int]:
-    """By name, alias or speaker id. An alias that the audience has not heard must not find anything."""
-    found = entities.called(reader.conn, reader.space.id, [name_lookup(subject), ID_PREFIX + subject])
-    if reader.gate.is_owner:
-        return {no for _, no in found}
-    heard = audible_names(reader, {no for _, no in found})
-    return {no for lookup, no in found if lookup.startswith(ID_PREFIX) or lookup in heard[no]}
 
 
 def _fits(memory: Memory, wanted: Filter) -> bool:

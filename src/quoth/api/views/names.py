@@ -26,11 +26,11 @@ def audible_names(reader: Reader, nos: Collection[int]) -> dict[int, set[str]]:
     return names
 
 
-def listed_entities(reader: Reader) -> list[Entity]:
+def listed_entities(reader: Reader, nos: Collection[int] | None = None) -> list[Entity]:
     """The most mentioned first."""
     conn, space_id = reader.conn, reader.space.id
     heard: dict[int, list[Any]] = defaultdict(list)
-    for mention in entities.all_mentions(conn, space_id):
+    for mention in entities.all_mentions(conn, space_id, nos):
         if _is_audible(mention, reader.gate):
             heard[mention.entity_no].append(mention)
     speaker_ids: dict[int, list[str]] = defaultdict(list)
