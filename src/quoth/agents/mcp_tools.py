@@ -63,6 +63,7 @@ class Citation(BaseModel):
     at: datetime | None
     session: str
     quote: str
+    json_path: str | None = Field(None, description="Where it stands in a synced app's data. The speaker is the app.")
 
 
 class Note(BaseModel):
@@ -85,7 +86,13 @@ class Notes(BaseModel):
 
 
 def _citation(evidence: Evidence) -> Citation:
-    return Citation(speaker=evidence.speaker, at=evidence.at, session=evidence.session, quote=evidence.quote)
+    return Citation(
+        speaker=evidence.speaker,
+        at=evidence.at,
+        session=evidence.session,
+        quote=evidence.quote,
+        json_path=evidence.json_path,
+    )
 
 
 Request = Context[Any, Any]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -184,7 +185,7 @@ class Space:
         return erasure
 
     def sync(self, skill: str, payload: Any, *, wait: bool = True) -> SyncReport:
-        """Turn an app's data into the five bounded documents of its working memory."""
+        """Turn an app's data into five bounded documents of working memory, and entries that can be recalled."""
         return self._writer.sync(skill, payload, wait)
 
     def reextract(self, *, dry_run: bool = False, wait: bool = True) -> Receipt:
@@ -236,10 +237,12 @@ class Space:
         also: Iterable[str] = (),
         audience: Audience = None,
     ) -> list[Hit]:
-        """The best `k` memories and source messages. `also` names further spaces of this org to search."""
+        """The best `k` memories, source messages and synced entries. `also` names more spaces of this org to search."""
         with self._reading(audience := checked_audience(audience)) as reader:
             asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
-            return self._runtime.recaller.recall(reader.conn, reader.scopes(arguments.spaces(also), audience), asked)
+            hits = self._runtime.recaller.recall(reader.conn, reader.scopes(arguments.spaces(also), audience), asked)
+            with_apps = self._runtime.settings.working_memory_enabled
+            return reader.with_app_hits(hits, asked, self._runtime.encoder) if with_apps else hits
 
     def context(
         self,
@@ -261,7 +264,7 @@ class Space:
             scopes = reader.scopes(arguments.spaces(also), audience)
             with_apps = self._runtime.settings.working_memory_enabled and as_of is None and not where
             return self._runtime.recaller.context(
-                reader.conn, scopes, asked, budget, reader.app_section if with_apps else None
+                reader.conn, scopes, asked, budget, partial(reader.app_section, now=asked.now) if with_apps else None
             )
 
     def memories(

@@ -58,7 +58,7 @@ def recall(
         return
     for number, hit in enumerate(hits, 1):
         cited = hit.evidence[0]
-        source = f"{cited.speaker}, {output.day(cited.at)}"
+        source = ", ".join(filter(None, (cited.speaker, output.day(cited.at), cited.json_path)))
         output.say(f"{number:>2}. {output.one_line(hit.text)}" + ("  (outdated)" if hit.outdated else ""))
         quoted = f"“{cited.quote}” — {source}  [{hit.memory.id}]" if hit.memory else f"— {source}"
         output.say(f"    {output.one_line(quoted)}")

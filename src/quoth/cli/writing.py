@@ -157,7 +157,9 @@ def sync(
     else:
         items = ", ".join(f"{count} {bucket}" for bucket, count in report.items.items())
         read = f"{report.scalars_scanned:,} values read, {report.sensitive_skipped} sensitive skipped"
-        output.say(f"{report.status}: {read}; {items or 'no items'}")
+        output.say(f"{report.status}: {read}; {items or 'no items'}; {report.entries:,} to recall")
+        if report.entries_dropped:
+            output.note(f"quoth: {report.entries_dropped:,} more entries were left out, the most remote first")
     if report.reason:
         output.note(f"quoth: {report.reason}")
     if report.status == "dead":

@@ -67,6 +67,11 @@ class Evidence:
     metadata: dict[str, Any]
 
     @property
+    def json_path(self) -> str | None:
+        """Its place in an app's payload, where the words are from a sync. The speaker is then the skill."""
+        return None if self.session else self.message_id
+
+    @property
     def offset(self) -> float | None:
         """Seconds into the recording, for a transcript that has them."""
         seconds = self.metadata.get("offset")
@@ -217,7 +222,7 @@ class Word:
 
 @dataclass(frozen=True, kw_only=True)
 class SyncReport:
-    """The counts of one app sync. `items` is by bucket."""
+    """The counts of one app sync. `items` is by bucket, and `entries` are its events, tasks, issues and e-mails."""
 
     skill: str
     status: Outcome
@@ -229,6 +234,8 @@ class SyncReport:
     documents_generated: int = 0
     documents_persisted: int = 0
     documents_failed: int = 0
+    entries: int = 0
+    entries_dropped: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

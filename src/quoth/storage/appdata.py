@@ -34,8 +34,8 @@ class ItemRow:
 
 
 _PAYLOAD = select(*sync_payloads.c[1:]).where(in_space(sync_payloads), sync_payloads.c.no == bindparam("no"))
-_SKILLS = select(sync_skills.c.skill, sync_skills.c.payload_no).where(in_space(sync_skills))
-_ITEMS = select(*sync_items.c[1:]).where(in_space(sync_items)).order_by(sync_items.c.position)
+_SKILLS = select(sync_skills).where(in_space(sync_skills))
+_ITEMS = select(*sync_items.c[1:]).where(in_space(sync_items)).order_by(sync_items.c.position, sync_items.c.skill)
 
 
 def add_payload(tx: Transaction, skill: str, scalars: list[Any], keep: int) -> int:
@@ -57,6 +57,10 @@ def payload(conn: Connection, space_id: int, no: int) -> PayloadRow | None:
 def skills(conn: Connection, space_id: int) -> dict[str, int]:
     """The skills that have documents, each with the number of the payload that they were made from."""
     return {row.skill: row.payload_no for row in conn.execute(_SKILLS, {"space": space_id})}
+
+
+def synced_at(conn: Connection, space_id: int) -> dict[str, int]:
+    return {row.skill: row.synced_at for row in conn.execute(_SKILLS, {"space": space_id})}
 
 
 def items(conn: Connection, space_id: int) -> list[ItemRow]:

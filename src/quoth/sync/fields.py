@@ -16,6 +16,11 @@ Scalar = str | int | float | bool
 
 # Keys that only hold what their parent names.
 WRAPPERS = frozenset("nodes edges node emailaddress items values results data".split())
+# Values of a `status`, and of a `visibility`.
+FINISHED = frozenset(
+    "done completed complete closed resolved cancelled canceled archived achieved abandoned declined merged".split()
+)
+CLOSED_TO_OTHERS = ("private", "confidential")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
@@ -66,6 +71,12 @@ def plain_key(key: object) -> str:
 
 def last_name(path: Path) -> str:
     return next((step for step in reversed(path) if isinstance(step, str)), "")
+
+
+def section_of(path: Path) -> str:
+    """The nearest name that is not a wrapper's: `issues` in `issues.nodes[0]`."""
+    names = (step for step in reversed(path) if isinstance(step, str) and plain_key(step) not in WRAPPERS)
+    return next(names, "")
 
 
 def word_set(words: str) -> frozenset[str]:

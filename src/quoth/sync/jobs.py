@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
 
 from quoth.errors import EncoderError, InputError, LimitError
 from quoth.models.encoder import Encoder
@@ -13,6 +15,7 @@ from quoth.storage.appdata import ItemRow
 from quoth.storage.database import Database, Transaction
 from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
+from quoth.sync.entries import BUCKET, Entry
 from quoth.sync.fields import BUCKETS, MAX_ITEMS, Field
 
 LANE = 0
@@ -35,26 +38,43 @@ def skill_id(skill: object) -> str:
 
 def accept(db: Database, space: tuple[str, str], skill: str, payload: object) -> tuple[int, SyncReport]:
     """Commit the cleaned payload with its job, in the space (org, name). The report is as yet partial."""
-    from quoth.sync.payload import clean_payload  # not at the top: a read needs none of the scanners
+    from quoth.sync.gathering import gather_entries  # not at the top: a read needs none of the scanners
+    from quoth.sync.payload import clean_payload
 
     skill, cleaned = skill_id(skill), clean_payload(payload)
-    scalars = [[field.path, field.value, field.own] for field in cleaned.fields]
+    found, dropped = gather_entries(payload, datetime.now(UTC))
+    scalars: list[Any] = [[field.path, field.value, field.own] for field in cleaned.fields]
+    scalars += [
+        {"entry": one.entry.packed(), "path": one.path, "depth": one.depth, "secret": one.secret} for one in found
+    ]
     with db.write(space) as tx:
         job_id = jobs.enqueue(tx, LANE, "sync", [appdata.add_payload(tx, skill, scalars, HISTORY)])
     return job_id, SyncReport(
-        skill=skill, status="queued", job_id=job_id, scalars_scanned=cleaned.scanned, sensitive_skipped=cleaned.skipped
+        skill=skill,
+        status="queued",
+        job_id=job_id,
+        scalars_scanned=cleaned.scanned,
+        sensitive_skipped=cleaned.skipped,
+        entries=len(found),
+        entries_dropped=dropped,
     )
 
 
 def prepare(db: Database, space: SpaceRow, job: JobRow, encoder: Encoder) -> Callable[[Transaction], JobResult]:
+    from quoth.sync.gathering import Found
     from quoth.sync.selection import select_items
 
     with db.read() as conn:
         source = appdata.payload(conn, space.id, job.targets[0])
     if source is None:
         return lambda tx: _OUTDATED
-    fields = [Field(tuple(path), value, own) for path, value, own in source.scalars]
-    items = _encoded(select_items(source.skill, fields), encoder)
+    fields = [Field(tuple(held[0]), *held[1:]) for held in source.scalars if isinstance(held, list)]
+    found = [
+        Found(Entry.unpacked(held["entry"]), tuple(held["path"]), held["depth"], held["secret"])
+        for held in source.scalars
+        if isinstance(held, dict)
+    ]
+    items = _encoded(select_items(source.skill, fields, found), encoder)
 
     def commit(tx: Transaction) -> JobResult:
         current = appdata.skills(tx.conn, space.id).get(source.skill, 0)
@@ -82,6 +102,8 @@ def report(partial: SyncReport, job: JobRow) -> SyncReport:
         "scalars_scanned": whole.scalars_scanned,
         "sensitive_skipped": whole.sensitive_skipped,
         **whole.items,
+        "entries": whole.entries,
+        "entries_dropped": whole.entries_dropped,
         "documents_generated": whole.documents_generated,
         "documents_persisted": whole.documents_persisted,
         "documents_failed": whole.documents_failed,
@@ -98,8 +120,10 @@ def forget(tx: Transaction, skill: str) -> bool:
 
 
 def _encoded(items: list[ItemRow], encoder: Encoder) -> list[ItemRow]:
+    texts = [Entry.unpacked(item.text).gist if item.bucket == BUCKET else item.text for item in items]
+    distinct = list(dict.fromkeys(texts))
     try:
-        vectors = encoder.encode([item.text for item in items]) if items else ()
+        vectors = dict(zip(distinct, encoder.encode(distinct) if items else (), strict=True))
     except EncoderError:
         return items  # found by their words until the next sync
-    return [replace(item, vector=vector) for item, vector in zip(items, vectors, strict=True)]
+    return [replace(item, vector=vectors[text]) for item, text in zip(items, texts, strict=True)]

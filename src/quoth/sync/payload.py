@@ -17,7 +17,8 @@ from quoth.privacy.credentials import is_sensitive_key, redact_secrets
 from quoth.privacy.credentials.values import looks_random
 from quoth.records.clean import clean
 from quoth.sync.authors import Authors
-from quoth.sync.fields import Field, Path, Scalar, key_words, last_name
+from quoth.sync.fields import Field, Path, Scalar, key_words, last_name, plain_key, section_of
+from quoth.sync.layouts import PROSE
 
 MAX_DEPTH = 100
 MAX_VALUES = 5_000_000
@@ -70,6 +71,18 @@ def clean_text(text: str, limit: int) -> str:
     return (text if len(text) <= limit else _CUT_MARK.sub("", text[:limit])).strip()
 
 
+def clean_line(text: str, limit: int) -> str:
+    line = " ".join(clean_text(text, MAX_TEXT).split())
+    if len(line) <= limit:
+        return line
+    opening = line[: limit - 1]
+    return (opening.rpartition(" ")[0] if " " in opening[-30:] else opening) + "…"
+
+
+def clean_key(key: str) -> str:
+    return "[REDACTED:token]" if is_opaque(key) else " ".join(clean_text(key, MAX_KEY).split())
+
+
 def _check_limits(payload: Any) -> None:
     """A level at a time, which needs no recursion and meets a cycle as a limit."""
     level, values, characters = [payload], 0, 0
@@ -117,7 +130,8 @@ class _Scan:
 
     def _record(self, record: dict[Any, Any], path: Path, place: tuple[int, ...], own: bool) -> Iterator[_Found | None]:
         """Its fields take turns, so that one long list cannot use up the scan."""
-        own = self._authors.owns_record(record, last_name(path), own)
+        own = self._authors.owns_record(record, section_of(path), own)
+        wrote = own and self._authors.wrote(record, section_of(path))
         # {"name": "Authorization", "value": ...} is a sensitive field too.
         labelled = any(isinstance(label := record.get(key), str) and _names_secret(label) for key in _LABELS)
         walks: deque[Iterator[_Found | None]] = deque()
@@ -127,6 +141,10 @@ class _Scan:
                 self._result.skipped += 1
             else:
                 inner_own = self._authors.owns_section(key, own) if isinstance(value, _CONTAINERS) else own
+                if (
+                    plain_key(key) in (*PROSE, "milestone", "parent") and not wrote
+                ):  # a task is the user's to do, in another's words
+                    inner_own = False
                 walks.append(self._field(key, value, path, (*place, index), inner_own))
         while walks:
             walk = walks.popleft()
@@ -136,7 +154,7 @@ class _Scan:
 
     def _field(self, key: str, value: Any, path: Path, place: tuple[int, ...], own: bool) -> Iterator[_Found | None]:
         if key not in self._keys:
-            self._keys[key] = "[REDACTED:token]" if _is_opaque(key) else " ".join(clean_text(key, MAX_KEY).split())
+            self._keys[key] = clean_key(key)
         yield from self._walk(value, (*path, self._keys[key]), place, own)
 
     def _scalar(self, value: Any, key: str) -> Scalar | None:
@@ -152,7 +170,7 @@ class _Scan:
         words = key_words(key)
         if _PHONE_KEYS.intersection(words) and sum(map(str.isdigit, text[:40])) >= 6:
             return "[REDACTED:phone]"
-        if _is_opaque(text):
+        if is_opaque(text):
             self._result.skipped += not _ID_KEYS.intersection(words)
             return None
         cleaned = clean_text(text, MAX_TEXT if self._characters < TEXT_BUDGET else SHORT_TEXT)
@@ -165,6 +183,6 @@ def _names_secret(label: str) -> bool:
     return len(label) < 40 and label.count(" ") < 3 and is_sensitive_key(label)
 
 
-def _is_opaque(text: str) -> bool:
+def is_opaque(text: str) -> bool:
     """A key or an id of no known form. Either way it is no use in a prompt."""
     return bool(_OPAQUE.fullmatch(text[:300])) and looks_random(text)

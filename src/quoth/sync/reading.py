@@ -1,17 +1,26 @@
-"""Working memory as a listener gets it: whole documents, or the lines that bear on a query."""
+"""Working memory as a listener gets it: whole documents, or the lines and entries that bear on a query."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from quoth.language.block import defuse
 from quoth.language.terms import terms
+from quoth.records import Evidence, Hit
 from quoth.records.extraction import Vector
 from quoth.records.gate import TRUSTED, Gate
+from quoth.records.times import moment_at
 from quoth.storage import appdata
 from quoth.storage.appdata import ItemRow
 from quoth.storage.spaces import SpaceRow
+from quoth.sync.entries import BUCKET
 from quoth.sync.fields import BUCKETS, MAX_ITEMS
+
+if TYPE_CHECKING:
+    from quoth.sync.search import Match
 
 HEADING = "[User working memory]"
 MAX_SECTION = 2000
@@ -45,27 +54,81 @@ def documents(conn: Connection, space: SpaceRow, gate: Gate) -> dict[str, str]:
     return written
 
 
-def section(conn: Connection, space: SpaceRow, gate: Gate, query: str, query_vector: "Vector | None") -> str:
-    """The lines of at most three documents that bear on a query, best first; or nothing."""
-    audible = _audible(conn, space, gate)
-    asked = set(terms(query)) if audible else set()
-    scored = [(_relevance(item, asked, query_vector), item) for items in audible.values() for item in items]
+def section(
+    conn: Connection, space: SpaceRow, gate: Gate, query: str, query_vector: "Vector | None", now: datetime
+) -> str:
+    """The entries, and the lines of at most three documents, that bear on a query, best first; or nothing."""
+    if not (audible := _audible(conn, space, gate)):
+        return ""
+    found = _entries(audible, query, query_vector, now)
+    scored = [(score, f"{entry.line(now)} ({item.skill}, {item.path})") for score, item, entry in found]
+    shown = {(match.item.skill, match.item.path) for match in found}
+    scored += [
+        (score, f"{item.text} ({item.skill}, {_KINDS[item.bucket]})")
+        for score, item in _document_lines(audible, query, query_vector)
+        if (item.skill, item.path) not in shown
+    ]
     lines, room = [], MAX_SECTION - len(HEADING)
-    used: set[tuple[str, str]] = set()
-    for score, item in sorted(scored, key=lambda pair: -pair[0]):
-        line = f"\n- {defuse(item.text)} ({item.skill}, {_KINDS[item.bucket]})"
-        if score >= RELEVANCE_FLOOR and len(line) <= room and len(used | {(item.skill, item.bucket)}) <= MAX_DOCUMENTS:
-            used.add((item.skill, item.bucket))
+    for _, words in sorted(scored, key=lambda pair: -pair[0]):
+        if len(line := f"\n- {defuse(words)}") <= room:
             lines.append(line)
             room -= len(line)
     return HEADING + "".join(lines) if lines else ""
 
 
+def hits(
+    conn: Connection, space: SpaceRow, gate: Gate, query: str, query_vector: "Vector | None", now: datetime
+) -> list[Hit]:
+    """The entries that bear on a query. Each cites its title, as of the last sync, by its JSON path."""
+    audible = _audible(conn, space, gate)
+    synced_at, found = appdata.synced_at(conn, space.id), []
+    for score, item, entry in _entries(audible, query, query_vector, now):
+        cited = Evidence(
+            message_id=item.path,
+            session="",
+            speaker=item.skill,
+            at=moment_at(synced_at[item.skill]) if item.skill in synced_at else None,
+            quote=entry.title,
+            start=0,
+            end=len(entry.title),
+            metadata={"json_path": item.path, "kind": entry.kind, "start": entry.start, "end": entry.end},
+        )
+        found.append(
+            Hit(text=entry.line(now), score=round(min(score, 1.0), 4), evidence=[cited], memory=None, space=space.name)
+        )
+    return found
+
+
+def _entries(audible: Documents, query: str, query_vector: "Vector | None", now: datetime) -> list["Match"]:
+    if not (items := [item for (_, bucket), held in audible.items() if bucket == BUCKET for item in held]):
+        return []
+    from quoth.sync.search import Asked, matches  # the rules for dates are slow to load
+
+    found = matches(items, Asked.of(query, query_vector, now))
+    # "What are my goals?" asks for a document, and not for another person's words about theirs.
+    if (asked := set(terms(query))) and asked.issubset(terms(" ".join(_ASKS_FOR.values()))):
+        return [match for match in found if match.entry.kind != "email" and not match.entry.theirs]
+    return found
+
+
+def _document_lines(audible: Documents, query: str, query_vector: "Vector | None") -> Iterator[tuple[float, ItemRow]]:
+    asked = set(terms(query))
+    items = (item for (_, bucket), held in audible.items() if bucket != BUCKET for item in held)
+    scored = [(_relevance(item, asked, query_vector), item) for item in items]
+    used: set[tuple[str, str]] = set()
+    for score, item in sorted(scored, key=lambda pair: -pair[0]):
+        if score >= RELEVANCE_FLOOR and len(used | {(item.skill, item.bucket)}) <= MAX_DOCUMENTS:
+            used.add((item.skill, item.bucket))
+            yield score, item
+
+
 def _audible(conn: Connection, space: SpaceRow, gate: Gate) -> Documents:
     audible: Documents = defaultdict(list)
     for item in appdata.items(conn, space.id):
-        if gate.admits(item.visibility, NO_CIRCLE) and len(audible[item.skill, item.bucket]) < MAX_ITEMS:
-            audible[item.skill, item.bucket].append(item)
+        if gate.admits(item.visibility, NO_CIRCLE):
+            held = audible[item.skill, item.bucket]
+            if item.bucket == BUCKET or len(held) < MAX_ITEMS:
+                held.append(item)
     return audible
 
 

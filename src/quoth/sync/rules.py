@@ -6,7 +6,18 @@ from collections.abc import Iterator, Sequence
 from quoth.language.scanning import fold, lazy, one_of
 from quoth.language.sentences import passages
 from quoth.sync.entities import entities_in
-from quoth.sync.fields import WRAPPERS, Bucket, Field, Item, Records, key_words, plain_key, records_of, word_set
+from quoth.sync.fields import (
+    FINISHED,
+    WRAPPERS,
+    Bucket,
+    Field,
+    Item,
+    Records,
+    key_words,
+    plain_key,
+    records_of,
+    word_set,
+)
 
 # Whole words of a key, so that "dislikes" is never taken for "likes". The first bucket to match wins.
 _KEYS: dict[Bucket, frozenset[str]] = {
@@ -30,7 +41,6 @@ _STATES = word_set("status state statuscategory resolution")
 _DONE_FLAGS = word_set(
     "done completed iscompleted checked closed archived deleted trashed completedat closedat achieved"
 )
-_DONE = word_set("done completed complete closed resolved cancelled canceled archived achieved abandoned declined")
 _NOISE = word_set(
     "id ids uid uuid etag kind url uri href link icon avatar color colour created updated modified object count"
 )
@@ -60,7 +70,11 @@ _SAYS: dict[Bucket, str] = {
     ),
 }
 _SENTENCES = {bucket: lazy(pattern) for bucket, pattern in _SAYS.items()}
-_QUOTED_MAIL = lazy(rf"(?m)^(?:On .{{5,120}} wrote:|From: |-{{2,20}} ?{one_of('Original Forwarded')})")
+# A snippet has a mail's lines run together, and a reply's subject is the first writer's.
+_QUOTED_MAIL = lazy(
+    rf"(?m)\bOn [^\n]{{5,120}} wrote:|\bFrom: |-{{2,20}} ?{one_of('Original Forwarded')}|\A(?i:re|fwd?|aw): "
+    r"|\bOn \w{3}, [\w ]{5,7},? \d{4}"
+)
 
 
 def common_rules(fields: Sequence[Field]) -> Iterator[Item]:
@@ -74,9 +88,9 @@ def common_rules(fields: Sequence[Field]) -> Iterator[Item]:
 def _is_done(field: Field, records: Records) -> bool:
     for depth in range(1, len(field.path)):
         for key, other in records.get(field.path[:depth], {}).items():
-            if (key in _STATES and str(other.value).lower() in _DONE) or (key in _DONE_FLAGS and _is_set(other)):
+            if (key in _STATES and str(other.value).lower() in FINISHED) or (key in _DONE_FLAGS and _is_set(other)):
                 return True
-    return any(isinstance(step, str) and _DONE.intersection(key_words(step)[:1]) for step in field.path[:-1])
+    return any(isinstance(step, str) and FINISHED.intersection(key_words(step)[:1]) for step in field.path[:-1])
 
 
 def _is_set(flag: Field) -> bool:

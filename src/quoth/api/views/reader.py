@@ -2,21 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from quoth.errors import NotFoundError
-from quoth.records import Memory, SpaceConfig
+from quoth.errors import EncoderError, NotFoundError
+from quoth.records import Hit, Memory, SpaceConfig
 from quoth.records.extraction import Vector
 from quoth.records.gate import VISIBILITIES, Gate
 from quoth.records.stored import StoredMemory
 from quoth.records.timeline import project
-from quoth.storage import spaces, stored_memories
+from quoth.storage import appdata, spaces, stored_memories
 from quoth.storage.spaces import SpaceRow
 
 if TYPE_CHECKING:
-    from quoth.recall import Scope
+    from quoth.models.encoder import Encoder
+    from quoth.recall import Query, Scope
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,22 @@ class Reader:
 
         return sync.documents(self.conn, self.space, self.gate)
 
-    def app_section(self, query: str, vector: Vector | None) -> str:
+    def app_section(self, query: str, vector: Vector | None, now: datetime | None = None) -> str:
         from quoth import sync
 
-        return sync.section(self.conn, self.space, self.gate, query, vector)
+        return sync.section(self.conn, self.space, self.gate, query, vector, now or datetime.now(UTC))
+
+    def with_app_hits(self, hits: list[Hit], asked: "Query", encoder: "Encoder") -> list[Hit]:
+        """An app's entries have no past, no metadata and no agent, so a query with such a filter gets none."""
+        if asked.as_of or asked.where or asked.agent or not appdata.skills(self.conn, self.space.id):
+            return hits
+        from quoth.recall.question import shortened
+        from quoth.sync import reading
+
+        text, now = shortened(asked.text), asked.now or datetime.now(UTC)
+        try:
+            vector = encoder.encode([text])[0] if any(map(str.isalnum, text)) else None
+        except EncoderError:
+            vector = None
+        found = reading.hits(self.conn, self.space, self.gate, text, vector, now)
+        return sorted([*hits, *found], key=lambda hit: -hit.score)[: asked.k]

@@ -12,7 +12,7 @@ sync_payloads = Table(
     key("no"),
     required("skill", Text),
     required("received_at", BigInteger),
-    required("scalars", Json),  # [path, value, own] for each
+    required("scalars", Json),  # [path, value, own] for each, and then an object for each entry
 )
 
 # A skill that has documents, and the payload that they were made from.
@@ -26,6 +26,7 @@ sync_skills = Table(
 )
 
 # The lines of the documents. A document is put together on reading, from the items that pass the gate.
+# In the bucket `entries`, the text is an event, a task, an issue or an e-mail as JSON.
 sync_items = Table(
     "sync_items",
     metadata,
