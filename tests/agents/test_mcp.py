@@ -59,6 +59,8 @@ async def use_every_tool(connecting, space):
         assert (await call(client, "forget", id=right["id"]))["memories"] == 2
         assert "no memory with that id" in await refusal(client, "forget", id=right["id"])
         assert "empty" in await refusal(client, "remember", content=" ")
+        space.sync("todo", [{"title": "Wax the skis", "due": "2027-01-08"}])
+        assert (await call(client, "recall", query="skis"))["hits"][0]["evidence"][0]["json_path"] == "$[0].title"
 
 
 async def be_a_stranger(connecting, space):

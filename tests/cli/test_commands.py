@@ -134,3 +134,17 @@ def test_the_shortcut_reads_arguments_as_typer_does(quoth, monkeypatch, command,
     long = quoth(command, "Who keeps goats?", *flags)
     assert (short.code, short.err, "Noor keeps" in short.out) == (long.code, long.err, "Noor keeps" in long.out)
     assert short.out[:3] == long.out[:3]
+
+
+def test_where_compares_and_a_synced_entry_shows_its_path(quoth):
+    for n in (1, 2, 3):
+        quoth("add", f"Is build {n} broken?", "--meta", f"n={n}", "--no-wait")
+
+    def found(*conditions):
+        hits = quoth("recall", "build broken", "--json", *(f"--where={each}" for each in conditions)).json()
+        return sorted(hit["evidence"][0]["metadata"]["n"] for hit in hits)
+
+    assert found("n>1.5") == found("n!=1") == found("n=2", "n=3") == [2, 3]
+    assert found("n>=2", "n<3") == [2]
+    assert "1 to recall" in quoth("sync", "todo", stdin='[{"title": "Wax the skis", "due": "2027-01-08"}]').out
+    assert ", $[0].title" in quoth("recall", "skis").out

@@ -160,3 +160,17 @@ def test_the_client_needs_nothing_of_the_server_extra(service):
 sys.modules.update(dict.fromkeys(["fastapi", "starlette", "uvicorn", "prometheus_client"]))
 assert quoth.open({service.url!r}, token=sys.argv[1]).space("empty").memories() == []"""
     subprocess.run([sys.executable, "-c", script, service.token()], check=True)
+
+
+def test_filters_and_synced_entries_cross_the_wire(both):
+    remote, local = both
+    remote.add({"content": "Is the build broken?", "metadata": {"on": "2026-03-10"}}, wait=False)
+    assert remote.recall("build", where={"on": {"gte": date(2026, 3, 10), "nin": {"x"}}})
+    with pytest.raises(quoth.InputError, match="unknown operator"):
+        remote.recall("build", where={"on": {"after": 3}})
+    for name in ("Carlos Vega", "Carlos Ruiz"):
+        remote.remember(f"{name} keeps bees.", subject=name)
+    with pytest.raises(quoth.InputError, match="part of 2 names"):
+        remote.memories(subject="Carlos")
+    assert remote.sync("todo", [{"title": "Wax the skis", "due": "2027-01-08"}]).entries == 1
+    assert remote.recall("skis") == local.recall("skis") and remote.recall("skis")[0].evidence[0].json_path

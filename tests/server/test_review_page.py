@@ -243,3 +243,12 @@ def test_quoth_ui_lets_in_only_the_first_holder_of_its_link(sqlite_store, tmp_pa
         renewed = next(line.split()[-1] for line in process.stderr if "key=" in line)
         assert statements(second.get(renewed)) == [GOATS]
     assert process.returncode == 0
+
+
+def test_a_synced_entry_and_a_shared_first_name_have_their_pages(space, owner):
+    space.sync("todo", [{"title": "Wax the <skis> first", "due": "2027-01-08"}])
+    found = owner.post("search", {"words": "skis", "by": "meaning"}).text
+    assert "Wax the &lt;skis&gt;" in found and "$[0].title" in found
+    for name in ("Carlos Vega", "Carlos Ruiz"):
+        space.remember(f"{name} keeps bees.", subject=name)
+    assert len(statements(owner.get("entity", name="Carlos"))) == 2

@@ -45,7 +45,7 @@ class Entry:
     def kinds(self, now: datetime) -> str:
         """What its layout shows it to be. An event with guests is a meeting, and an issue is a task too."""
         shown = {
-            "event": self.kind == "event",
+            "calendar event": self.kind == "event",
             "meeting": self.has_guests,
             "task": self.is_work,
             "issue": self.kind == "issue",
@@ -66,7 +66,8 @@ class Entry:
 
     def line(self, now: datetime) -> str:
         """The title is quoted, since anyone may have written it."""
-        head = " ".join(filter(None, (self.kind.capitalize(), self.key, f'"{self.title}"')))
+        title = self.title.replace('"', "'")
+        head = " ".join(filter(None, (self.kind.capitalize(), self.key, f'"{title}"')))
         parts = (head, self._when(now.tzinfo), "overdue" * self.is_overdue(now), self.status, self.details)
         return ", ".join(filter(None, parts))
 

@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,19 +16,21 @@ from quoth.privacy.secrecy import read_privacy
 from quoth.sync import layouts
 from quoth.sync.authors import Authors
 from quoth.sync.entries import Entry
-from quoth.sync.fields import CLOSED_TO_OTHERS, WRAPPERS, Path, key_words, plain_key, section_of, word_set
-from quoth.sync.layouts import Record
+from quoth.sync.fields import CLOSED_TO_OTHERS, Path, key_words, section_of, word_set
+from quoth.sync.layouts import Record, name_of
 from quoth.sync.payload import MAX_TEXT, clean_key, clean_line, is_opaque
 from quoth.sync.recognition import read_entry
 
 MAX_ENTRIES = 250
-MAX_OBJECTS = 10_000
+MAX_PER_ARRAY = 2500  # the largest page that Google Calendar gives
+MAX_LOOKED_AT = 200_000  # fields, and members of arrays
 MAX_DEPTH = 12
 LONGEST = {"title": 180, "details": 120, "status": 40, "repeats": 60}
 UNDATED = 30  # days: an entry with no date ranks as one that is this far off
 
 # What else an entry holds, such as its milestone or its comments, is part of it.
 _HOLDS_MORE = word_set("tasks subtasks children issues events messages cards")
+_CONTAINERS = (dict, list, tuple)
 _ADDRESS_AFTER_NAME = re.compile(r" ?<\[REDACTED:email\]>")
 
 
@@ -60,29 +62,32 @@ def gather_entries(payload: Any, now: datetime) -> tuple[list[Found], int]:
 def _sightings(payload: Any, authors: Authors, now: datetime) -> Iterator[_Sighting]:
     """Level by level, so that the depths of one list cannot use up the search."""
     waiting: deque[tuple[Any, Path, bool]] = deque([(payload, (), True)])
-    room = MAX_OBJECTS
-    while waiting:
+    room = MAX_LOOKED_AT
+    while waiting and room > 0:
         value, path, own = waiting.popleft()
-        below: Iterator[tuple[str | int, Any]]
+        below: list[tuple[str | int, Any]]
         if isinstance(value, dict):
             own = authors.owns_record(value, section_of(path), own)
-            below = ((str(key), held) for key, held in islice(value.items(), MAX_OBJECTS))
-            below = ((key, held) for key, held in below if not is_sensitive_key(str(key)[:200]))
+            keyed = [(str(key), held) for key, held in islice(value.items(), MAX_PER_ARRAY)]
             if entry := read_entry(record := Record(value), section_of(path), now):
                 yield _Sighting(entry, path, record, own)
-                below = ((key, held) for key, held in below if _HOLDS_MORE.intersection(key_words(str(key))[-1:]))
+            below = [(key, held) for key, held in keyed if _is_searched(key, held, in_entry=bool(entry))]
         else:
-            below = enumerate(value[:MAX_OBJECTS])
-        containers = ((step, held) for step, held in below if isinstance(held, dict | list | tuple))
-        for step, held in islice(containers, room if len(path) < MAX_DEPTH else 0):
-            room -= 1
-            is_section = isinstance(step, str) and plain_key(step) not in WRAPPERS
-            waiting.append((held, (*path, step), authors.owns_section(str(step), own) if is_section else own))
+            below = [(index, held) for index, held in enumerate(value[:MAX_PER_ARRAY]) if isinstance(held, _CONTAINERS)]
+        room -= 1 + min(len(value), MAX_PER_ARRAY)
+        for step, held in below if len(path) < MAX_DEPTH else ():
+            waiting.append((held, (*path, step), authors.owns_section(step, own) if isinstance(step, str) else own))
+
+
+def _is_searched(key: str, held: Any, in_entry: bool) -> bool:
+    if not isinstance(held, _CONTAINERS) or is_sensitive_key(key[:200]):
+        return False
+    return not in_entry or not _HOLDS_MORE.isdisjoint(key_words(key)[-1:])
 
 
 def _remoteness(entry: Entry, now: datetime) -> tuple[bool, int]:
     """What is open comes first, and then what is nearest in time. The past recedes faster than the future."""
-    today: date = now.date()
+    today = now.date()
     days = entry.days(now.tzinfo)
     if days is None or entry.repeats or entry.is_overdue(now):
         return entry.done, UNDATED
@@ -96,7 +101,7 @@ def _cleaned(seen: _Sighting, knows_user: bool) -> Found:
     steps = (*seen.path, *(title.path if title else ()))
     path = tuple(clean_key(step) if isinstance(step, str) else step for step in steps)
     prose = record.get(*layouts.PROSE)
-    secret = str(record.get("visibility", "sensitivity")).lower() in CLOSED_TO_OTHERS or (
+    secret = name_of(record.get("visibility", "sensitivity")).lower() in CLOSED_TO_OTHERS or (
         isinstance(prose, str) and entry.kind != "email" and bool(read_privacy(prose[:MAX_TEXT]).requested)
     )
     theirs = entry.is_work and knows_user and not seen.own
@@ -104,4 +109,4 @@ def _cleaned(seen: _Sighting, knows_user: bool) -> Found:
 
 
 def _line(text: str, most: int) -> str:
-    return "" if not text or is_opaque(text) else _ADDRESS_AFTER_NAME.sub("", clean_line(text, most)).replace('"', "'")
+    return "" if not text or is_opaque(text) else _ADDRESS_AFTER_NAME.sub("", clean_line(text, most))

@@ -65,7 +65,7 @@ class Record:
         """Gmail's `payload.headers` is a list of names and values."""
         headers = payload.value.get("headers")
         for index, header in enumerate(headers[:MAX_KEYS] if isinstance(headers, list) else ()):
-            if isinstance(header, dict) and (name := str(header.get("name")).lower()) in _HEADERS:
+            if isinstance(header, dict) and (name := name_of(header.get("name"), 0).lower()) in _HEADERS:
                 self.fields.setdefault(name, Value((*payload.path, "headers", index, "value"), header.get("value")))
 
     def _lift_properties(self) -> None:
@@ -100,10 +100,10 @@ def _has_title_property(properties: Any) -> bool:
 
 
 def _type_of(held: Any) -> str:
-    """A page that is written by hand often leaves `type` out."""
+    """A page that is put together by a script often leaves `type` out."""
     if not isinstance(held, dict):
         return ""
-    return str(held.get("type") or next((kind for kind in ("title", *_NOTION_VALUES) if kind in held), ""))
+    return name_of(held.get("type"), 0) or next((kind for kind in ("title", *_NOTION_VALUES) if kind in held), "")
 
 
 def inner(value: Any, *keys: str) -> Any:

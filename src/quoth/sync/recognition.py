@@ -9,6 +9,7 @@ from quoth.sync import layouts
 from quoth.sync.entries import Entry, Kind
 from quoth.sync.fields import FINISHED, key_words, word_set
 from quoth.sync.layouts import Record, inner, listed, name_of, objects
+from quoth.sync.payload import is_opaque
 from quoth.sync.times import as_deadline, iso_of, last_day
 
 MOST_NAMED = 4
@@ -46,7 +47,7 @@ def _kind(record: Record, section: str, now: datetime) -> Kind | None:
     # A bare `name` with a `state` is as often a person or a server.
     has_state = record.has(*layouts.STATE, *layouts.DONE) and record.has("title", "summary", "content", "task", "text")
     is_dated = bool(iso_of(record.get(*layouts.DATE), now))
-    if named == "event" and is_dated:
+    if named == "event" and (is_dated or record.has("title", "summary")):
         return "event"
     if is_assigned or has_state or named in ("task", "issue"):
         return "issue" if named == "issue" or _key(record) else "task"
@@ -57,7 +58,7 @@ def _event(entry: Entry, record: Record, now: datetime) -> Entry:
     begins, ends = record.get(*layouts.START, *layouts.DATE), record.get(*layouts.END)
     start = iso_of(begins, now)
     if isinstance(clock := record.get("time"), str):
-        start = iso_of(f"{start}T{clock}", now) or start
+        start = iso_of(f"{start} {clock}", now) or start
     end = iso_of(ends or inner(begins, "end"), now)
     if inner(ends, "date"):
         end = last_day(start, end)
@@ -137,7 +138,8 @@ def _email(entry: Entry, record: Record, now: datetime) -> Entry | None:
 
 
 def _details(named: dict[str, Any]) -> str:
-    names = {label: list(filter(None, map(name_of, listed(value)))) for label, value in named.items()}
-    return ", ".join(
-        f"{label} {' and '.join(name[:200] for name in found[:MOST_NAMED])}" for label, found in names.items() if found
-    )
+    parts = []
+    for label, value in named.items():
+        if names := [name for name in map(name_of, listed(value)) if name and not is_opaque(name)]:
+            parts.append(f"{label} {' and '.join(names[:MOST_NAMED])}")
+    return ", ".join(parts)

@@ -14,6 +14,7 @@ from quoth.storage.appdata import ItemRow
 from quoth.sync.entries import LABELS, Entry
 
 FLOOR = 0.4
+LISTED = 0.6
 WORDS_WORTH = 0.3  # beside the cosine, for having all of the query's words
 UNENCODED_WORTH = 0.8  # the same, where there is no cosine
 IN_PERIOD, NAME_WORTH, KEY_WORTH = 0.25, 0.25, 0.6
@@ -57,46 +58,53 @@ class Asked:
         )
 
 
+class _Relevance(NamedTuple):
+    score: float
+    sure: bool = False  # it has all of the query's words, or falls on the day that is asked about
+
+
 def matches(items: Sequence[ItemRow], asked: Asked) -> list[Match]:
     """Best first."""
-    entries = [(item, Entry.unpacked(item.text)) for item in items]
-    scored = [Match(_relevance(item, entry, asked), item, entry) for item, entry in entries]
-    floor = max(FLOOR, SHARE_OF_BEST * max((match.score for match in scored), default=0))
+    entries = [Entry.unpacked(item.text) for item in items]
+    judged = [_relevance(item, entry, asked) for item, entry in zip(items, entries, strict=True)]
+    floor = max(FLOOR, SHARE_OF_BEST * max((each.score for each in judged), default=0))
     passing = [
-        match._replace(score=match.score + _standing(match.entry, asked.now))
-        for match in scored
-        if match.score >= floor
+        Match(max(score, FLOOR) + _standing(entry, asked.now), item, entry)
+        for item, entry, (score, sure) in zip(items, entries, judged, strict=True)
+        if sure or score >= floor
     ]
     alike: Counter[str] = Counter()
     found = []
-    for match in sorted(passing, key=lambda match: -match.score):
+    for match in sorted(passing, key=lambda match: (-match.score, match.entry.start)):
         alike[match.entry.gist] += 1
         if alike[match.entry.gist] <= MOST_ALIKE or _is_within(match.entry, asked):
             found.append(match)
     return found
 
 
-def _relevance(item: ItemRow, entry: Entry, asked: Asked) -> float:
+def _relevance(item: ItemRow, entry: Entry, asked: Asked) -> _Relevance:
     of_title = asked.terms.intersection(terms(entry.title))
     of_details = asked.terms.intersection(terms(entry.details))
     names = of_details - _LABEL_TERMS
     of_kind = asked.terms.intersection(terms(f"{entry.kinds(asked.now)} {item.skill}")) | (of_details - names)
     of_status = asked.terms.intersection(terms(entry.status))
-    has_key = entry.key.lower() in asked.keys
-    within = _is_within(entry, asked)
+    has_key, within = entry.key.lower() in asked.keys, _is_within(entry, asked)
+    is_named = bool(of_title or names or has_key)
     # "My tasks" are not someone else's or done with, and "tomorrow's events" are not next week's.
-    is_other = entry.theirs or (asked.periods and not within) or (entry.done and not within and not of_status)
-    if is_other and not (of_title or names or has_key) and (of_kind or not entry.done):
-        return 0.0
-    share = len(of_title | names | of_kind | of_status) / len(asked.terms) if asked.terms else float(within)
+    is_settled = entry.done and not within and not of_status
+    if not is_named and (entry.theirs or (asked.periods and not within) or (is_settled and of_kind)):
+        return _Relevance(0.0)
+    shared = of_title | names | of_kind | of_status
+    # A query of nothing but kinds, states and days asks for a list, and their dates put that in order.
+    if not is_named and shared == asked.terms and (of_kind or (within and entry.kind != "email")):
+        return _Relevance(LISTED, sure=True)
+    share = len(shared) / max(len(asked.terms), 1)
     if asked.vector is None or item.vector is None or item.vector.shape != asked.vector.shape:
         score = UNENCODED_WORTH * share
     else:
         score = float(item.vector @ asked.vector) + WORDS_WORTH * share
     score += IN_PERIOD * within + NAME_WORTH * bool(names) + KEY_WORTH * has_key
-    # The encoder knows nothing of a state or a date, so these pass whatever it says.
-    has_all_words = share == 1 and asked.terms != of_status
-    return max(score, FLOOR) if has_all_words or (within and asked.is_question and entry.kind == "event") else score
+    return _Relevance(score, (is_named and share == 1) or (within and asked.is_question and entry.kind == "event"))
 
 
 def _is_within(entry: Entry, asked: Asked) -> bool:

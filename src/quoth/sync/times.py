@@ -1,5 +1,6 @@
 """An app's times as ISO text: a date alone, or a date with its time."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -13,10 +14,13 @@ from quoth.sync.entries import is_day
 from quoth.sync.layouts import Record
 
 LONGEST = 80
+_MAIL_DATE = re.compile(r"(?:\w{3}, +)?\d\d? \w{3} \d{4} \d\d:\d\d(?::\d\d)? (?:[+-]\d{4}|[A-Z]{1,2}T)")
+_TWELVE_HOURS = re.compile(r"\b(1[0-2]|0?[1-9])(?::([0-5][0-9]))?(?::[0-9]{2})? ?([ap])\.?m\b", re.IGNORECASE)
+_FULL_HOURS = re.compile(r"\b([01]?[0-9]|2[0-3]):([0-5][0-9])\b")
 
 
 def iso_of(value: Any, now: datetime) -> str:
-    """ "" if it is no time. Google and Microsoft write `{dateTime, timeZone}`, and Notion `{start, time_zone}`."""
+    """Empty if it is no time. Google and Microsoft write `{dateTime, timeZone}`, and Notion `{start, time_zone}`."""
     zone_name = None
     if isinstance(value, dict):
         record = Record(value)
@@ -34,13 +38,25 @@ def iso_of(value: Any, now: datetime) -> str:
 
 
 def _from_text(text: str, zone_name: Any, now: datetime) -> str:
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
-        with suppress(ValueError, OverflowError):
-            moment = parse(text)
-            parse_time(moment, "a time")  # refuses the years 1 and 9999, which apps write for "never"
-            return _zoned(moment, zone_name).isoformat(timespec="minutes") if ":" in text else str(moment.date())
-    days = [found.first for found in find_dates(text, now, "future") if found.first == found.last]
-    return str(days[0]) if days else ""
+    with suppress(ValueError, OverflowError):
+        moment = parsedate_to_datetime(text) if _MAIL_DATE.match(text) else datetime.fromisoformat(text)
+        if not 1000 <= moment.year <= 9000:  # how some apps write "never"
+            return ""
+        return _zoned(moment, zone_name).isoformat(timespec="minutes") if ":" in text else str(moment.date())
+    return _from_words(text, now)
+
+
+def _from_words(text: str, now: datetime) -> str:
+    """Such as "8 January, 2:30 pm". Without a year, it is the nearest such day."""
+    found = find_dates(text, now, "future")[:1] + find_dates(text, now, "past")[:1]
+    days = [each.first for each in found if each.first == each.last and 1000 <= each.first.year <= 9000]
+    if not days:
+        return ""
+    day = min(days, key=lambda day: abs(day - now.date()))
+    if clock := _TWELVE_HOURS.search(text):
+        return f"{day}T{int(clock[1]) % 12 + 12 * (clock[3].lower() == 'p'):02}:{clock[2] or '00'}"
+    clock = _FULL_HOURS.search(text)
+    return f"{day}T{int(clock[1]):02}:{clock[2]}" if clock else str(day)
 
 
 def _zoned(moment: datetime, zone_name: Any) -> datetime:
