@@ -151,9 +151,9 @@ def test_the_next_sync_replaces_them_and_forgetting_erases_them(space, location)
     )
     space.sync("calendar", calendar(event("Zither class", "2027-01-15", "2027-01-16")))
     assert [hit.text for hit in space.recall("zither or yoga")] == ['Event "Zither class", Fri 2027-01-15']
-    assert b"Zither" in stored_bytes(location)
+    assert b"zither" in stored_bytes(location)
     space.forget(skill="calendar")
-    assert space.recall("zither") == [] and b"Zither" not in stored_bytes(location)
+    assert space.recall("zither") == [] and b"zither" not in stored_bytes(location)
 
 
 def test_nothing_sensitive_in_an_entry_reaches_the_disk(sqlite_store, tmp_path):
@@ -167,7 +167,7 @@ def test_nothing_sensitive_in_an_entry_reaches_the_disk(sqlite_store, tmp_path):
     payload |= {"oauth": {"tasks": [{"title": "marker5"}]}, "marker6@example.org": {"tasks": [{"title": "Sweep"}]}}
     assert sqlite_store.space("kit").sync("app", payload).entries == 48
     stored = stored_bytes(str(tmp_path / "store" / "quoth.db"))
-    assert b"Deploy with" in stored and b"marker" not in stored and b"Zq8Zq8" not in stored
+    assert b"deploy with" in stored and b"marker" not in stored and b"zq8zq8" not in stored
 
 
 def test_of_too_many_the_nearest_are_kept(sqlite_store):

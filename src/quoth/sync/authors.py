@@ -102,7 +102,7 @@ def _fields(value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _identifiers(person: Any) -> set[str]:
-    if isinstance(person, str | int):
+    if isinstance(person, str) or (isinstance(person, int) and abs(person) < 10**20):
         text = str(person)[:300].strip().lower()
         return set(_ADDRESS.findall(text)) or {text} - {""}
     return set().union(*(_identifiers(value) for key, value in _fields(person) if key in _IDENTIFIERS))

@@ -28,10 +28,10 @@ class Filter:
 
 
 def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
-    return _listed(reader, wanted, None if wanted.subject is None else _subjects(reader, wanted.subject))
+    return _listed(reader, wanted, None if wanted.subject is None else subjects_called(reader, wanted.subject))
 
 
-def _subjects(reader: Reader, subject: str) -> set[int]:
+def subjects_called(reader: Reader, subject: str) -> set[int]:
     try:
         return subjects.called(reader, subject)
     except subjects.AmbiguousNameError as doubt:
