@@ -38,6 +38,8 @@ def space(tmp_path_factory):
         ({"at": {"lte": date(2026, 3, 10)}}, "a"),
         ({"at": {"gte": "2026-03-11"}}, "b"),
         ({"pr": {"eq": {"open": True}}}, "a"),
+        ({"pr": {"open": True}}, "a"),
+        ({"pr": {"open": False}}, ""),
         ({"absent": {"ne": 1}}, ""),
     ],
 )

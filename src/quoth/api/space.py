@@ -273,9 +273,7 @@ class Space:
             with_apps = self._runtime.settings.working_memory_enabled and as_of is None and not where
             apps = partial(reader.app_section, now=asked.now) if with_apps else None
             opening = profiles.opening(reader, asked, budget) if profile else []
-            return self._runtime.recaller.context(
-                reader.conn, scopes, asked, budget, apps, opening
-            )
+            return self._runtime.recaller.context(reader.conn, scopes, asked, budget, apps, opening)
 
     def profile(
         self, subject: str | None = None, *, budget: int = 300, as_of: When | None = None, audience: Audience = None

@@ -19,6 +19,7 @@ from quoth.records.times import parse_time
 _ORDERS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 OPERATORS = ("eq", "ne", *_ORDERS, "in", "nin")
 _JOINERS = ("and", "or", "not")  # other libraries' operators, which would be taken for keys and match nothing
+_UNKNOWN = f"where has an unknown operator: use {', '.join(OPERATORS)}"
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 Conditions = dict[str, dict[str, Any]]  # for each key, operators with their operands
@@ -30,7 +31,8 @@ def conditions_of(where: Mapping[str, Any]) -> Conditions:
     for key, wanted in where.items():
         if key.lstrip("$").lower() in _JOINERS and isinstance(wanted, list) and any(map(_is_object, wanted)):
             raise InputError("where has no AND, OR or NOT: every key must match, and `in` gives a choice of values")
-        tests = wanted if _is_object(wanted) and wanted else {"eq": wanted}
+        has_operator = _is_object(wanted) and any(name in OPERATORS for name in wanted)
+        tests = wanted if has_operator else {"eq": wanted}
         conditions[key] = {name: _operand(name, operand) for name, operand in tests.items()}
     return conditions
 
@@ -41,9 +43,7 @@ def _is_object(value: object) -> bool:
 
 def _operand(name: str, operand: Any) -> Any:
     if name not in OPERATORS:
-        raise InputError(
-            f"where has an unknown operator: use {', '.join(OPERATORS)}. To match an object, put it under eq"
-        )
+        raise InputError(_UNKNOWN)
     if name in ("in", "nin"):
         if not isinstance(operand, list | tuple | set | frozenset):
             raise InputError(f"where: {name} takes a list")
@@ -76,6 +76,17 @@ class MetadataCodes(Codes):
                 passed[[code for value in _passing(holders, name, operand) for code in holders[value]]] = True
                 kept &= passed
         return kept
+
+    def refuse_unknown_operators(self, where: Conditions, heard: Array) -> None:
+        """An object is matched as it is. But where its key only ever has plain values, it was meant as an operator.
+
+        This follows `matching`. Only the `heard` codes count, so that the refusal tells a listener nothing.
+        """
+        for key in (key for key, tests in where.items() if _is_object(tests.get("eq"))):
+            codes = set(heard.tolist())
+            values = [value for value, held in self._holders.get(key, {}).items() if not codes.isdisjoint(held)]
+            if values and not any(value.startswith("{") or value == "null" for value in values):
+                raise InputError(_UNKNOWN)
 
 
 def _passing(values: Mapping[str, object], name: str, operand: Any) -> list[str]:

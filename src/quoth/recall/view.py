@@ -39,7 +39,9 @@ class View:
         turn_of_text = self.texts["turn"].astype(np.intp)
         audible = _admitted(gate, self.texts) & _wanted(index, query, turn_of_text)
         if query.where:
-            audible &= _heard_whole(index, gate, turn_of_text)
+            whole = _heard_whole(index, gate, turn_of_text)
+            index.metadata.refuse_unknown_operators(query.where, index.turns.rows["metadata"][turn_of_text[whole]])
+            audible &= whole
         self.rows = _in_order(index.turns.rows, turn_of_text[audible])
         self.turns = index.turns.rows.take(self.rows)
         position_of_turn = np.full(len(index.turns), NONE, np.int32)
