@@ -15,6 +15,7 @@ from torch import nn
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "20000")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "20000")
 
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # without it, bfloat16 is ten times as slow as float32
 PIECES_PER_BATCH = 1400
 STEPS_BETWEEN_SAVES = 100
 WARM_UP = 0.05  # of the whole run
@@ -82,7 +83,7 @@ def rounded(length: int) -> int:
 
 
 def _step(network: nn.Module, optimizer: torch.optim.Optimizer, batch: dict[str, list]) -> dict[str, float]:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
         losses = network.loss({name: torch.tensor(values) for name, values in batch.items()})
     (sum(losses.values()) / 32).backward()
     nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
