@@ -57,8 +57,8 @@ PRIORS = {
     "number_wanted": 0.5,
     "name_wanted": 0.5,
 }
-# LoCoMo has no assistant and is years old, so it says nothing of these.
-SET_BY_HAND = {"assistant_unasked": -0.7, "recency": 0.2}
+# LoCoMo has no requests and no assistant, and is years old, so it says little or nothing of these.
+SET_BY_HAND = {"bears_on_question": 1.0, "bears_on_request": 14.0, "assistant_unasked": -0.7, "recency": 0.2}
 PULL = 1.0  # towards the priors, in questions
 ADVERSARIAL = 5  # the category of questions that have no answer
 

@@ -15,7 +15,7 @@ from request_rows import Rows, Topic, training_rows
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quoth.models.bearing import KINDS, SHARPNESS, WEIGHTS_FILE
+from quoth.models.bearing import KINDS, WEIGHTS_FILE
 from quoth.models.encoder import onnx_encoder
 
 HIDDEN, DROPOUT, NOISE = 768, 0.3, 0.02
@@ -26,6 +26,7 @@ SAME_TOPIC, SAME_AREA = 0.6, 0.25  # how far a fact of a request's topic bears o
 ALIKE = 0.45  # an unlabelled pair with such a cosine may well be related, and is left out
 NEIGHBOUR = 0.33  # borrowed text belongs to the areas of the written facts that are this close
 STAY = 0.3  # the pull towards the encoder's own vector
+SHARPNESS = 16.0  # log odds for one unit of cosine
 MIDDLE = 0.3  # the cosine that stands for even odds before training
 
 
@@ -138,7 +139,9 @@ def train(rows: Rows, prompts: Tensor, said: Tensor) -> Head:
     kinds = torch.tensor([KINDS.index(prompt.kind) for prompt in rows.prompts])
     written = torch.tensor([one.topic is not None for one in rows.said])
     # Prompts that were written for this task come up more often than borrowed ones.
-    chances = torch.tensor([1.0 if p.topic and (p.answers or p.topic.name != "programming") else 0.4 for p in rows.prompts])
+    chances = torch.tensor(
+        [1.0 if p.topic and (p.answers or p.topic.name != "programming") else 0.4 for p in rows.prompts]
+    )
     head = Head(said.shape[1])
     optimiser = torch.optim.AdamW(head.parameters(), RATE, weight_decay=DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=STEPS, pct_start=0.1)

@@ -52,6 +52,7 @@ async def use_every_tool(connecting, space):
         best = (await call(client, "recall", query="Where does Ines live?"))["hits"][0]
         assert (best["id"], best["evidence"][0]["quote"]) == (kept["id"], "Ines lives in Porto.")
         assert "Porto" in (await call(client, "context", query="Where does Ines live?"))["result"]
+        assert (await call(client, "recall", query="Where does Ines live?", min_score=1))["hits"] == []
         assert "Friday" in str((await call(client, "brief"))["decisions"])
         assert "'sync'" in await refusal(client, "brief", session="standup")
         right = await call(client, "correct", id=kept["id"], content="Ines lives in Braga.")

@@ -33,6 +33,8 @@ def test_from_a_message_to_its_highlighted_quote(quoth):
     assert "Hello! ⟦I keep goats.⟧ Any tips?" in quoth("show", memory["id"]).out
     assert "“I keep goats.” — Noor" in quoth("recall", "goats", "--where", "n=7").out
     assert quoth("recall", "goats", "--where", "n=8", "--json").json() == []
+    assert quoth("recall", "goats", "--min-score", "1", "--json").json() == []
+    assert quoth("context", "goats", "--min-score", "1").out == ""
     assert "goats" in quoth("context", "goats").out and quoth("context", "goats", "--audience", "Zed").out == ""
     assert {"id", "session", "role", "name", "content", "at"} <= quoth("messages", "--json").json()[0].keys()
 

@@ -122,6 +122,7 @@ def test_memories_can_be_forgotten_page_by_page(service, client, org):
         ("/v1/messages", {"messages": {"content": "Hi", "at": WORDS}}, 422, "at"),
         ("/v1/messages", {"messages": {"content": WORDS * 50_000}}, 413, "content"),
         ("/v1/recall", {"query": WORDS, "k": 10**9}, 422, "k"),
+        ("/v1/context", {"query": WORDS, "min_score": 2}, 422, "min_score"),
         ("/v1/recall", {"query": WORDS, "audience": []}, 422, "audience"),
         ("/v1/recall", {"query": WORDS, "as_of": WORDS}, 422, "as_of"),
         ("/v1/recall?audience=Ines", {"query": WORDS}, 422, "query"),

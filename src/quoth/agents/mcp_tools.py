@@ -30,6 +30,7 @@ INSTRUCTIONS = (
 )
 MOST_CITED, MOST_SUGGESTED = 3, 10
 
+MinScore = Annotated[float, Field(ge=0, le=1, description="Leave out weaker matches. 0.5 keeps only close ones.")]
 Query = Annotated[str, Field(description="A question or topic in plain words. Name the people that it is about.")]
 MemoryId = Annotated[str, Field(description="The `id` of a memory, from `recall` or `remember`.")]
 Statement = Annotated[
@@ -124,11 +125,12 @@ class Tools:
         request: Request,
         k: Annotated[int, Field(ge=1, le=50, description="The most hits to return.")] = 8,
         as_of: Annotated[str | None, Field(description="An ISO date, to see things as they stood then.")] = None,
+        min_score: MinScore = 0.0,
     ) -> Notes:
         """Search memory, best first. Each hit says who said it, when, and in which words, and has the id that
         `correct` and `forget` need. No hits means that nothing relevant is remembered: say so, and do not guess."""
         with self._seat(request) as seat:
-            hits = seat.space.recall(query, k=k, as_of=as_of, audience=seat.audience)
+            hits = seat.space.recall(query, k=k, min_score=min_score, as_of=as_of, audience=seat.audience)
             return Notes(hits=[Note.of(hit) for hit in hits])
 
     def context(
@@ -136,11 +138,12 @@ class Tools:
         query: Query,
         request: Request,
         budget: Annotated[int, Field(ge=50, le=8000, description="The most tokens to return.")] = 1000,
+        min_score: MinScore = 0.0,
     ) -> str:
         """Get a short, dated digest of what is remembered about the user's message. Call it before you answer, when
         earlier conversations may matter. It is empty if nothing is relevant. For ids and exact quotes use `recall`."""
         with self._seat(request) as seat:
-            return seat.space.context(query, budget=budget, audience=seat.audience)
+            return seat.space.context(query, budget=budget, min_score=min_score, audience=seat.audience)
 
     def brief(
         self,

@@ -73,7 +73,14 @@ def as_of(value: When | None, space_zone: tzinfo) -> datetime | None:
 
 
 def query(
-    text: str, k: int, until: When | None, now: When | None, where: object, agent: str | None, space_zone: tzinfo
+    text: str,
+    k: int,
+    min_score: object,
+    until: When | None,
+    now: When | None,
+    where: object,
+    agent: str | None,
+    space_zone: tzinfo,
 ) -> "Query":
     from quoth.recall import Query
 
@@ -83,9 +90,12 @@ def query(
         raise LimitError(f"where has more than {MAX_CONDITIONS} keys")
     if where:
         check_filter(where)
+    if isinstance(min_score, bool) or not isinstance(min_score, int | float) or not 0 <= min_score <= 1:
+        raise InputError("min_score must be a number from 0 to 1")
     return Query(
         text=checked_text(text, "the query"),
         k=checked_count(k, "k", MAX_K),
+        min_score=min_score,
         as_of=as_of(until, space_zone),
         now=parse_time(now, "now", space_zone) if now is not None else None if until else datetime.now(space_zone),
         where=dict(where) if where else None,

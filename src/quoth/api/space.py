@@ -229,6 +229,7 @@ class Space:
         query: str,
         *,
         k: int = 10,
+        min_score: float = 0.0,
         as_of: When | None = None,
         now: When | None = None,
         where: Mapping[str, Any] | None = None,
@@ -238,7 +239,7 @@ class Space:
     ) -> list[Hit]:
         """The best `k` memories and source messages. `also` names further spaces of this org to search."""
         with self._reading(audience := checked_audience(audience)) as reader:
-            asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
+            asked = arguments.query(query, k, min_score, as_of, now, where, agent, self._runtime.zone_of(reader.space))
             return self._runtime.recaller.recall(reader.conn, reader.scopes(arguments.spaces(also), audience), asked)
 
     def context(
@@ -247,6 +248,7 @@ class Space:
         *,
         budget: int = 1000,
         k: int = 50,
+        min_score: float = 0.0,
         as_of: When | None = None,
         now: When | None = None,
         where: Mapping[str, Any] | None = None,
@@ -257,7 +259,7 @@ class Space:
         """A dated, attributed block for a prompt, within `budget` tokens. It is empty when nothing is relevant."""
         checked_count(budget, "budget", arguments.MAX_BUDGET)
         with self._reading(audience := checked_audience(audience)) as reader:
-            asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
+            asked = arguments.query(query, k, min_score, as_of, now, where, agent, self._runtime.zone_of(reader.space))
             scopes = reader.scopes(arguments.spaces(also), audience)
             with_apps = self._runtime.settings.working_memory_enabled and as_of is None and not where
             return self._runtime.recaller.context(

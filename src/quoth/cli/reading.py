@@ -8,6 +8,7 @@ from quoth.cli import output
 from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, open_space, pairs
 
 Query = Annotated[str, typer.Argument(help="A question, or a few words.")]
+MinScore = Annotated[float, typer.Option(help="Leave out hits that score less, from 0 to 1.")]
 Now = Annotated[str | None, typer.Option(help='The time from which "last week" is counted.')]
 Where = Annotated[list[str] | None, typer.Option(help="KEY=VALUE that a message's metadata must have. Repeatable.")]
 Agent = Annotated[str | None, typer.Option(help="One agent's view: its own memories and the team's.")]
@@ -26,6 +27,7 @@ def _get_ready(db: str | None) -> None:
 def recall(
     query: Query,
     k: Annotated[int, typer.Option("--k", "-k", help="How many hits.")] = 10,
+    min_score: MinScore = 0.0,
     as_of: AsOf = None,
     now: Now = None,
     where: Where = None,
@@ -43,6 +45,7 @@ def recall(
         hits = target.recall(
             query,
             k=k,
+            min_score=min_score,
             as_of=as_of,
             now=now,
             where=pairs(where, "--where"),
@@ -66,6 +69,7 @@ def recall(
 def context(
     query: Query,
     budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 1000,
+    min_score: MinScore = 0.0,
     as_of: AsOf = None,
     now: Now = None,
     where: Where = None,
@@ -83,6 +87,7 @@ def context(
         block = target.context(
             query,
             budget=budget,
+            min_score=min_score,
             as_of=as_of,
             now=now,
             where=pairs(where, "--where"),

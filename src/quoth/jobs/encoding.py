@@ -9,7 +9,8 @@ import numpy as np
 from quoth.errors import EncoderError
 from quoth.language.sentences import passages
 from quoth.models.encoder import Encoder
-from quoth.models.encoder.vectors import pack, unit, unpack
+from quoth.models.encoder.signature import DEFAULT_SIGNATURE, alike, signature_of
+from quoth.models.encoder.vectors import pack, unpack
 from quoth.reconcile.changes import MemoryChanges
 from quoth.records.extraction import Sentence, Turn, Vector
 from quoth.records.stored import StoredMessage
@@ -20,35 +21,6 @@ from quoth.storage.jobs import JobResult, JobRow
 from quoth.storage.spaces import SpaceRow
 
 Packed = tuple[bytes, bytes]
-
-# A model is known by the start of its vector for this sentence, so a copy under another name counts as the same.
-PROBE = "Memory keeps the words that were said."
-DEFAULT_SIGNATURE = [
-    48,
-    43,
-    -43,
-    94,
-    -9,
-    118,
-    57,
-    -27,
-    37,
-    -24,
-    -2,
-    126,
-    69,
-    -35,
-    -50,
-    62,
-    -34,
-    37,
-    -53,
-    -106,
-    89,
-    92,
-    64,
-    61,
-]
 
 
 class StoreEncoder:
@@ -61,14 +33,14 @@ class StoreEncoder:
     def load(self) -> None:
         if self._signature is not None:
             return
-        signature = DEFAULT_SIGNATURE if self.name == DEFAULT_ENCODER else self._probe()
+        signature = DEFAULT_SIGNATURE if self.name == DEFAULT_ENCODER else signature_of(self._encoder)
         self._encoder.load()
         with self._db.read() as conn:
             recorded = facts.get(conn, facts.ENCODER)
         if recorded is None and not self._db.read_only:
             with self._db.begin() as conn:
                 facts.put(conn, facts.ENCODER, json.dumps([self.name, signature]))
-        elif recorded and not _alike(signature, (made_by := json.loads(recorded))[1]):
+        elif recorded and not alike(signature, (made_by := json.loads(recorded))[1]):
             raise EncoderError(
                 f"this store's vectors were made by {made_by[0]}: set QUOTH_ENCODER to that, or run `quoth reencode`"
             )
@@ -80,27 +52,18 @@ class StoreEncoder:
 
     def check_reachable(self) -> None:
         """Whatever the store has on record."""
-        self._probe()
+        signature_of(self._encoder)
 
     def adopt(self) -> None:
         """Put this encoder on record in place of another."""
-        self._signature = self._probe()
+        self._signature = signature_of(self._encoder)
         with self._db.begin() as conn:
             facts.put(conn, facts.ENCODER, json.dumps([self.name, self._signature]))
-
-    def _probe(self) -> list[int]:
-        return [round(float(x) * 1000) for x in self._encoder.encode([PROBE])[0][: len(DEFAULT_SIGNATURE)]]
 
 
 def same_encoder(one: str, other: str) -> bool:
     """Each is a store's record of its encoder."""
-    return _alike(json.loads(one)[1], json.loads(other)[1])
-
-
-def _alike(one: Sequence[int], other: Sequence[int]) -> bool:
-    return (
-        len(one) == len(other) and float(np.prod(unit(np.array([one, other], dtype=np.float32)), axis=0).sum()) > 0.95
-    )
+    return alike(json.loads(one)[1], json.loads(other)[1])
 
 
 def encode_texts(encoder: Encoder, texts: Sequence[tuple[str, str]]) -> list[Packed]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quoth.models.bearing import Need
 from quoth.models.encoder.vectors import unit
 from quoth.recall.arrays import Array
 from quoth.recall.index import NONE
@@ -72,16 +73,29 @@ class Field:
         memories = self.view.texts["memory"]
         return [(memories.item(text) != NONE, (start, end)) for text, start, end, _ in passages]
 
-    def likeness(self, vector: Array | None) -> Likeness | None:
-        """None where there is nothing to compare."""
+    def likeness(self, vector: Array | None, muted: Array) -> Likeness | None:
+        """None where there is nothing to compare. The passages of muted turns are like nothing."""
         if vector is None or not len(self.passages) or len(vector) != self._vectors.shape[1]:
             return None
         mean = self.view.mean_vector
         # A matrix product would wake the BLAS threads, which costs a hundred times more when the cores are busy.
         plain = np.vecdot(self._vectors, vector)
         dots = (plain - (self._with_mean + float(mean @ (vector - mean)))) / max(np.linalg.norm(vector - mean), 1e-3)
+        if muted.any():
+            plain[muted[self.slot_of_passage]] = dots[muted[self.slot_of_passage]] = 0
         pooled = np.bincount(self.slot_of_passage, dots * self._weights, len(self)) / self._pooled_norms
         return Likeness(plain, dots / self._norms, pooled, summed(pooled, self._near) / self._near_norms)
+
+    def bearing(self, need: Need, muted: Array) -> Array:
+        """For each passage, how far it bears on a prompt: like a cosine, and never below 0."""
+        bearing = np.maximum(np.vecdot(self._vectors, need.vector) + need.offset, 0)
+        return np.asarray(bearing * ~muted[self.slot_of_passage] if muted.any() else bearing)
+
+    def marked(self, positions: Array) -> Array:
+        """The slots of those of these turns that are in the field."""
+        marks = np.zeros(len(self) + 1, np.bool_)
+        marks[self.slot_of[positions]] = True
+        return marks[:-1]
 
     def best(self, by_passage: Array) -> Array:
         """Each turn's highest value, or 0."""

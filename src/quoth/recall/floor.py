@@ -1,9 +1,11 @@
 """Whether a turn has anything to do with a question. Ranking only compares turns; this is absolute."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from quoth.models.bearing import Need
 from quoth.models.encoder import Encoder
 from quoth.recall.arrays import Array
 from quoth.recall.field import Field
@@ -20,6 +22,13 @@ GENERAL = 0.07  # more for a general question
 # Once one is, the others need less, or to stand beside such a turn in a real conversation.
 COMPANION, SHARE_OF_BEST = 0.18, 0.35
 CONVERSATIONAL = 0.5
+
+# With the default encoder, a trained head has a say. A turn's bearing is like a cosine, and words add to it too.
+SMALL_TALK = 0.8  # the chance from which a query is taken for small talk
+BEARS, BEARS_PER_TENFOLD, HIGHEST_BEARS = 0.13, 0.07, 0.36
+BEHIND_BEST = 0.16  # a turn that is further behind the best one is left out
+PLAINLY_ALIKE = 0.5  # with this much support a turn passes, whatever the head makes of it
+ALL_WORDS = 0.99
 
 DEFAULT_BACKGROUND = 0.05  # no less than the default encoder gives these
 _STRANGERS = (
@@ -61,6 +70,35 @@ def relevant(field: Field, question: Question, supported: Array, signals: Signal
     if conversational >= CONVERSATIONAL:
         passing |= field.beside(anchors) | (signals.get("in_period", 0) == 1) | (signals["words"] > 0)
     return np.asarray(passing)
+
+
+class Evidence(NamedTuple):
+    """By turn."""
+
+    alike: Array  # whether it passes on likeness alone
+    support: Array
+    bearing: Array
+    coverage: Array
+
+
+def needed(
+    field: Field, question: Question, need: Need, evidence: Evidence, signals: Signals, conversational: float
+) -> Array:
+    """What passes once the head has had its say."""
+    alike, supported, bearing, coverage = evidence
+    if need.small_talk >= SMALL_TALK:
+        # "Ciao" may be a restaurant, so a search still finds the very words.
+        return np.asarray((coverage >= ALL_WORDS) & (not question.is_prompt))
+    if not question.has_topic and _browsed(field, question, signals) is not None:
+        return alike
+    bearing = bearing + WORDS_WORTH * coverage**2
+    least = min(BEARS + BEARS_PER_TENFOLD * math.log10(len(field.view)), HIGHEST_BEARS)
+    near_best = bearing >= bearing.max() - BEHIND_BEST
+    passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
+    if need.question > 0:
+        # Anything that was said may be asked about, which is more than the head knows.
+        passing |= alike if conversational >= CONVERSATIONAL else alike & (near_best | (coverage > 0))
+    return np.asarray(passing | (alike & np.append(passing & (signals["asks"] > 0), False)[field.prompt]))
 
 
 def _browsed(field: Field, question: Question, signals: Signals) -> Array | None:

@@ -27,12 +27,16 @@ def hit_of(finding: Finding) -> Hit:
         evidence, span = [message.evidence(*span)], excerpt(finding.turn, span)
     return Hit(
         text=memory.content if memory else message.content[slice(*span)],
-        score=round(1 / (1 + math.exp((MIDDLING_SCORE - finding.score) / SCORE_SPREAD)), 4),
+        score=score_of(finding),
         evidence=evidence,
         memory=memory,
         space=finding.reader.space,
         outdated=expired or bool(finding.replaced if memory else finding.turn.replaced_in(span)),
     )
+
+
+def score_of(finding: Finding) -> float:
+    return round(1 / (1 + math.exp((MIDDLING_SCORE - finding.score) / SCORE_SPREAD)), 4)
 
 
 def _copied(record: Record, **changes: object) -> Record:

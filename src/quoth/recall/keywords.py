@@ -1,6 +1,7 @@
 """Where a question's terms occur in a view, and how much each of them tells."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,8 +24,8 @@ _COMMON = frozenset(
 class Keywords:
     """`counts` is how often each term is in each turn. `weights` are for ranking, and `shares` for the floor."""
 
-    def __init__(self, view: View, terms: list[str]) -> None:
-        self._view, self.terms = view, terms
+    def __init__(self, view: View, terms: list[str], left_out: Sequence[int] = ()) -> None:
+        self._view, self.terms, self._left_out = view, terms, left_out
         self._find()
         unheard = 0
         if len(terms) > MAX_TERMS:
@@ -49,6 +50,8 @@ class Keywords:
         which, texts = self._view.postings.find([term_id(term) for term in self.terms])
         positions = self._view.position_of_text[texts]
         heard = positions != NONE
+        for position in self._left_out:
+            heard &= positions != position
         self._which, self._positions = which[heard], positions[heard]
         self._uses = self._view.weight_of_text[texts[heard]]
 

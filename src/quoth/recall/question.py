@@ -64,6 +64,7 @@ class Question:
     of_asker: bool
     of_assistant: bool
     today: int
+    is_prompt: bool
 
 
 def read_question(query: Query, speakers: Speakers) -> Question:
@@ -93,6 +94,7 @@ def read_question(query: Query, speakers: Speakers) -> Question:
         of_asker=bool(_OF_ASKER.search(asked)),
         of_assistant=bool(_OF_ASSISTANT.search(asked)),
         today=_day(now.date()),
+        is_prompt=query.is_prompt,
     )
 
 

@@ -1,14 +1,18 @@
 """One question put to one view: a score for each turn of its field, and which turns are relevant at all."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from quoth.models.bearing import Need
+from quoth.models.encoder.vectors import unit
 from quoth.recall import floor, signals
 from quoth.recall.arrays import Array
+from quoth.recall.echoes import unanswered
 from quoth.recall.field import Field
 from quoth.recall.keywords import Keywords
 from quoth.recall.question import Question
@@ -26,6 +30,21 @@ def weights() -> dict[str, float]:
     return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
 
 
+class Meaning(NamedTuple):
+    """A question as the encoder reads it."""
+
+    vector: Array | None = None
+    background: float = 0.0  # the cosine of unrelated sentences
+    need: Need | None = None  # only with the default encoder
+
+    @property
+    def sought(self) -> Array | None:
+        """Where to look in a large view."""
+        if self.need is None or self.vector is None:
+            return self.vector
+        return unit(self.need.question * self.vector + (1 - self.need.question) * self.need.vector)
+
+
 class Ranker:
     """Ranks within one view, and keeps its field if that is small enough to be scored whole."""
 
@@ -38,16 +57,20 @@ class Ranker:
         """Roughly the bytes that it holds."""
         return 200 * len(self.view) + (4 * self.view.vectors[: self.view.passage_count].size if self._whole else 0)
 
-    def rank(self, question: Question, vector: Array | None, background: float, wanted: int) -> "Ranking":
+    def rank(
+        self, question: Question, meaning: Meaning, wanted: int, find_echoes: Callable[[Keywords], Array]
+    ) -> "Ranking":
         view = self.view
         keywords = Keywords(view, question.terms)
+        if len(echoes := find_echoes(keywords)):
+            keywords = Keywords(view, question.terms, left_out=unanswered(view, echoes).tolist())
         if len(view) + view.passage_count > LARGEST_FIELD:
-            field = Field(view, shortlist(view, question, keywords, vector, wanted))
-            return Ranking(field, signals.manner_signals(field), question, keywords, vector, background)
+            field = Field(view, shortlist(view, question, keywords, meaning.sought, wanted))
+            return Ranking(field, signals.manner_signals(field), question, keywords, meaning, echoes)
         if self._whole is None:
             field = Field(view, np.arange(len(view)))
             self._whole = field, signals.manner_signals(field)
-        return Ranking(*self._whole, question, keywords, vector, background)
+        return Ranking(*self._whole, question, keywords, meaning, echoes)
 
 
 class Ranking:
@@ -57,15 +80,16 @@ class Ranking:
         manner: signals.Signals,
         question: Question,
         keywords: Keywords,
-        vector: Array | None,
-        background: float,
+        meaning: Meaning,
+        echoes: Array,
     ) -> None:
         self.field, self.question = field, question
         self.term_weights = dict(zip(keywords.terms, keywords.weights.tolist(), strict=True))
         counts = keywords.counts.take(field.positions, axis=1)
         coverage = keywords.shares @ (counts > 0)
-        likeness = field.likeness(vector)
-        self.cosines = None if likeness is None else (likeness.plain - background) / (1 - background)
+        muted = field.marked(unanswered(field.view, echoes))
+        likeness = field.likeness(meaning.vector, muted)
+        self.cosines = None if likeness is None else (likeness.plain - meaning.background) / (1 - meaning.background)
         self.signals = {
             **manner,
             **signals.word_signals(field, keywords, counts),
@@ -76,7 +100,23 @@ class Ranking:
         best = None if self.cosines is None else field.best(self.cosines)
         self.support = floor.support(field, best, coverage, self.signals)
         self.relevant = floor.relevant(field, question, self.support, self.signals, self._trust)
+        if meaning.need:
+            self._heed(meaning.need, coverage, muted)
+        self.relevant &= ~field.marked(echoes)
         self.scores = self.scores_by(weights())
+
+    def _heed(self, need: Need, coverage: Array, muted: Array) -> None:
+        """Lets what bears on the question count beside what is like it."""
+        field = self.field
+        bearing = self.support
+        if self.cosines is not None:
+            by_passage = field.bearing(need, muted)
+            bearing = np.where(field.encoded, field.best(by_passage), self.support)
+            self.cosines = need.question * self.cosines + (1 - need.question) * by_passage
+        self.signals |= signals.bearing_signals(bearing, need)
+        evidence = floor.Evidence(self.relevant, self.support, bearing, coverage)
+        self.relevant = floor.needed(field, self.question, need, evidence, self.signals, self._trust)
+        self.support = np.maximum(self.support, bearing * self.relevant)
 
     def scores_by(self, weights: Mapping[str, float]) -> Array:
         """As far as a turn's surroundings are not trusted, their weight goes to the turn's own words and meaning."""
@@ -87,7 +127,7 @@ class Ranking:
         return np.asarray(np.array(list(emphasis.values())) @ np.array(list(self.signals.values()), np.float64))
 
     def cosines_of(self, slot: int) -> list[float]:
-        """The plain cosines of a turn's passages, or none."""
+        """How close each of a turn's passages is, or nothing."""
         first = self.field.first_passage
         return [] if self.cosines is None else list(self.cosines[first[slot] : first[slot + 1]].tolist())
 

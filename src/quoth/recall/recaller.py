@@ -4,18 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from sqlalchemy import Connection
 
 from quoth.errors import EncoderError
+from quoth.models.bearing import WIDTH, need_of
 from quoth.models.encoder import Encoder
+from quoth.models.encoder.signature import is_default
 from quoth.recall.audible import Audible
 from quoth.recall.cache import SpaceCaches
 from quoth.recall.context import SHORTEST_LINE, context_block
+from quoth.recall.echoes import echoes
 from quoth.recall.floor import background_cosine
-from quoth.recall.hits import hit_of
-from quoth.recall.question import read_question, shortened
-from quoth.recall.ranking import Ranking
+from quoth.recall.hits import hit_of, score_of
+from quoth.recall.question import Question, read_question, shortened
+from quoth.recall.ranking import Meaning, Ranking
 from quoth.recall.reader import Finding, Reader
 from quoth.recall.request import Query, Scope
 from quoth.records import Hit, Memory
@@ -31,7 +35,7 @@ class Recaller:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._spaces = SpaceCaches()
-        self._background: float | None = None
+        self._calibration: tuple[float, bool] | None = None
 
     def recall(self, conn: Connection, scopes: Sequence[Scope], query: Query) -> list[Hit]:
         return [hit_of(finding) for finding in self._findings(conn, scopes, query, _Vectors(self._encoder))]
@@ -40,6 +44,7 @@ class Recaller:
         self, conn: Connection, scopes: Sequence[Scope], query: Query, budget: int, extra: Section | None = None
     ) -> str:
         """`extra` is given the query and its vector, and returns a titled section or ""."""
+        query = replace(query, is_prompt=True)
         vectors, text = _Vectors(self._encoder), shortened(query.text)
         findings = self._findings(conn, scopes, replace(query, k=min(query.k, 1 + budget // SHORTEST_LINE)), vectors)
         pinned = [memory for scope in _distinct(scopes) for memory in self._pinned(conn, scope, query)]
@@ -57,8 +62,9 @@ class Recaller:
             ranker, audible = self._spaces.open(conn, scope, query)
             if len(ranker.view):
                 question = read_question(query, ranker.view.speakers)
-                vector = vectors[question.text] if ranker.view.passage_count else None
-                yield audible, ranker.rank(question, vector, 0 if vector is None else self._calibration(), query.k)
+                meaning = self._meaning(question, vectors[question.text] if ranker.view.passage_count else None)
+                find_echoes = partial(echoes, conn, audible.row_cache, ranker.view, query=query)
+                yield audible, ranker.rank(question, meaning, query.k, find_echoes)
 
     def _findings(self, conn: Connection, scopes: Sequence[Scope], query: Query, vectors: "_Vectors") -> list[Finding]:
         if query.k < 1:
@@ -67,6 +73,7 @@ class Recaller:
             finding
             for audible, ranking in self.rankings(conn, scopes, query, vectors)
             for finding in Reader(conn, audible, ranking, _present(query)).findings(query.k)
+            if score_of(finding) >= query.min_score
         ]
         return sorted(found, key=lambda finding: -finding.score)[: query.k]
 
@@ -83,11 +90,17 @@ class Recaller:
             ):
                 yield memory
 
-    def _calibration(self) -> float:
-        if self._background is None:
+    def _meaning(self, question: Question, vector: "Vector | None") -> Meaning:
+        if vector is None:
+            return Meaning()
+        if self._calibration is None:
             with suppress(EncoderError):
-                self._background = background_cosine(self._encoder)
-        return self._background or 0.0
+                self._calibration = background_cosine(self._encoder), is_default(self._encoder)
+        background, default = self._calibration or (0.0, False)
+        # The head was trained on the default encoder's vectors, and would misread any other's.
+        if not default or len(vector) != WIDTH:
+            return Meaning(vector, background)
+        return Meaning(vector, background, need_of(vector, names_a_speaker=bool(question.speakers)))
 
 
 class _Vectors(dict[str, "Vector | None"]):

@@ -19,6 +19,8 @@ class Query:
     now: datetime | None = None
     where: dict[str, Any] | None = None
     agent: str | None = None
+    min_score: float = 0.0
+    is_prompt: bool = False  # something said to an agent, as opposed to a search
 
     @property
     def as_of_micros(self) -> int | None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from quoth.language.terms import term_id
+from quoth.models.bearing import Need
 from quoth.recall import traits
 from quoth.recall.arrays import Array
 from quoth.recall.field import Field, Likeness, summed
@@ -57,6 +58,11 @@ def meaning_signals(field: Field, likeness: Likeness | None, coverage: Array) ->
         "meaning_of_sitting": of_sitting[field.sittings],
         "answers_like_question": np.append(asked, 0)[field.prompt] * field.prompt_pull,
     }
+
+
+def bearing_signals(bearing: Array, need: Need) -> Signals:
+    """A question is mostly answered by what is like it. A request depends on what bears on it."""
+    return {"bears_on_question": need.question * bearing, "bears_on_request": (1 - need.question) * bearing}
 
 
 def manner_signals(field: Field) -> Signals:

@@ -62,6 +62,13 @@ class View:
         return np.concatenate([[0], np.cumsum(breaks)])
 
     @cached_property
+    def heard_whole(self) -> Array:
+        """For each turn, whether its message is audible, and not just statements made in it."""
+        whole = np.zeros(len(self) + 1, np.bool_)
+        whole[self.position_of_text[self._memory_of_text == NONE]] = True
+        return whole[:-1]
+
+    @cached_property
     def speakers(self) -> Speakers:
         """By their names on messages, and by those that they have introduced themselves with."""
         named = {(code, code) for code in np.flatnonzero(np.bincount(self.turns["speaker"])).tolist()}

@@ -149,6 +149,7 @@ _BY_NAME: dict[str, Any] = {
     "instructions": str | None,
     "k": Annotated[StrictInt, Field(ge=1, le=MAX_K)],
     "messages": Annotated[list[MessageIn | str] | MessageIn | str, SkipValidation],
+    "min_score": Annotated[float, Field(ge=0, le=1, strict=True, description="Leaves out hits that score less.")],
     "query": Annotated[str, Field(examples=["Where does Ana live?"])],
     "scopes": list[Scope],
     "turns": Annotated[list[MessageIn] | None, SkipValidation],
