@@ -81,19 +81,20 @@ def test_a_search_finds_a_statement_by_its_own_words_but_not_a_question(known):
 
 
 def test_a_question_asked_again_brings_the_reply_that_it_got(known):
-    chat, question = Chat(known), "What is the door code for the workshop?"
+    chat, question = Chat(known), "Which shelf has the spare fuses?"
     chat.say(question)
-    chat.say("Try 4471.", by="Teo")
+    chat.say("Top left, I think.", by="Teo")
     chat.say(question, on="2025-06-01")
     block = known.context(question)
-    assert "4471" in block and "door code" not in block
+    assert "Top left" in block and "fuses" not in block
 
 
 def test_a_threshold_leaves_out_the_weaker_hits(known):
-    best, next_best = known.recall("my pets, above all the poodle")[:2]
-    assert known.recall("my pets, above all the poodle", min_score=best.score) == [best]
-    assert shown(known.context("my pets, above all the poodle", min_score=best.score)) == {"dog"}
-    assert shown(known.context("my pets, above all the poodle", min_score=next_best.score)) == {"dog", "lizard"}
+    query = "Which pets have I told you about?"
+    best, next_best = known.recall(query)[:2]
+    assert known.recall(query, min_score=best.score) == [best]
+    assert shown(known.context(query, min_score=best.score)) == set(ids([best]))
+    assert shown(known.context(query, min_score=next_best.score)) == {"dog", "lizard"}
 
 
 @pytest.mark.parametrize("threshold", [-0.1, 50, float("nan"), "0.5", True, None])

@@ -25,7 +25,7 @@ CONVERSATIONAL = 0.5
 
 # With the default encoder, a trained head has a say. A turn's bearing is like a cosine, and words add to it too.
 SMALL_TALK = 0.8  # the chance from which a query is taken for small talk
-BEARS, BEARS_PER_TENFOLD, HIGHEST_BEARS = 0.13, 0.07, 0.36
+BEARS = {10: 0.2, 2000: 0.36}  # the least that passes, by the number of turns: chance matches grow with the space
 BEHIND_BEST = 0.16  # a turn that is further behind the best one is left out
 PLAINLY_ALIKE = 0.5  # with this much support a turn passes, whatever the head makes of it
 ALL_WORDS = 0.99
@@ -92,7 +92,7 @@ def needed(
     if not question.has_topic and _browsed(field, question, signals) is not None:
         return alike
     bearing = bearing + WORDS_WORTH * coverage**2
-    least = min(BEARS + BEARS_PER_TENFOLD * math.log10(len(field.view)), HIGHEST_BEARS)
+    least = np.interp(math.log(len(field.view)), np.log(list(BEARS)), list(BEARS.values()))
     near_best = bearing >= bearing.max() - BEHIND_BEST
     passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
     if need.question > 0:
