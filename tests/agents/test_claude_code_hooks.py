@@ -12,6 +12,8 @@ from quoth.client.spool import Spool
 from quoth.readers import Options
 from quoth.readers.ingest import ingest
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 @pytest.fixture(autouse=True)
 def _outside_claude_code(monkeypatch):
@@ -61,7 +63,7 @@ def test_installed_hooks_carry_a_preference_into_the_next_conversation(tmp_path)
     eventually(lambda: Spool(str(db)).note("general preferences", "default"))  # with no help from this test
     with Background(db):
         injected = ClaudeSession(first.project, fire).event("UserPromptSubmit", prompt="Should I rebase this branch?")
-    assert "Ines prefers rebasing over merge commits" in injected
+    assert "Ines" in injected and "rebasing over merge commits" in injected
 
 
 def test_twenty_rounds_of_injection_change_no_count(host, store):
@@ -178,3 +180,20 @@ def test_a_store_that_cannot_be_opened_costs_no_prompt(tmp_path, monkeypatch):
     with quoth.open(db) as store:
         store.work()
         assert [message.content for message in store.space(session.space).messages()] == ["I keep bees."]
+
+
+def test_the_prompt_hook_keeps_only_what_was_typed(host, store):
+    session = host.session()
+    session.event("UserPromptSubmit", prompt="/fix the tide table")
+    session.write("user", "<command-name>/fix</command-name><command-args>the tide table</command-args>")
+    call = {"type": "tool_use", "name": "ScheduleWakeup", "input": {"prompt": "Check the build."}}
+    with session.transcript.open("a") as file:
+        file.write(json.dumps({"type": "assistant", "message": {"content": [call]}}) + "\n")
+    for prompt in (
+        "Check the build.",
+        '<agent-message from="a">Hi</agent-message>',
+        '<channel source="b">Hi</channel>',
+    ):
+        session.event("UserPromptSubmit", prompt=prompt)
+    host.settle()
+    assert [message.content for message in store.space(session.space).messages()] == ["the tide table"]

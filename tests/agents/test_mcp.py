@@ -11,6 +11,8 @@ from serving import serving
 
 from quoth.agents.mcp_tools import Seat, create_server
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 
 async def call(client, tool, **arguments):
     result = await client.call_tool(tool, arguments)
@@ -41,7 +43,8 @@ async def use_every_tool(connecting, space):
     space.end("sync")
     async with connecting as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert {name for name, t in tools.items() if t.annotations.read_only_hint} == {"recall", "context", "brief"}
+        reading = {"recall", "context", "profile", "tasks", "brief"}
+        assert {name for name, t in tools.items() if t.annotations.read_only_hint} == reading
         assert {name for name, t in tools.items() if t.annotations.destructive_hint} == {"correct", "forget"}
         assert not {"space", "org", "audience", "request"} & {
             k for t in tools.values() for k in t.input_schema["properties"]
@@ -54,12 +57,17 @@ async def use_every_tool(connecting, space):
         assert "Porto" in (await call(client, "context", query="Where does Ines live?"))["result"]
         assert (await call(client, "recall", query="Where does Ines live?", min_score=1))["hits"] == []
         assert "Friday" in str((await call(client, "brief"))["decisions"])
+        assert "Porto" in (await call(client, "profile", subject="Ines"))["result"]
+        task = space.remember("Ines will sweep the yard.", category="task", subject="Ines")
+        assert task.id in [each["id"] for each in (await call(client, "tasks", owner="Ines"))["tasks"]]
         assert "'sync'" in await refusal(client, "brief", session="standup")
         right = await call(client, "correct", id=kept["id"], content="Ines lives in Braga.")
         assert space.get(kept["id"]).status == "superseded"
         assert (await call(client, "forget", id=right["id"]))["memories"] == 2
         assert "no memory with that id" in await refusal(client, "forget", id=right["id"])
         assert "empty" in await refusal(client, "remember", content=" ")
+        space.sync("todo", [{"title": "Wax the skis", "due": "2027-01-08"}])
+        assert (await call(client, "recall", query="skis"))["hits"][0]["evidence"][0]["json_path"] == "$[0].title"
 
 
 async def be_a_stranger(connecting, space):
@@ -68,6 +76,7 @@ async def be_a_stranger(connecting, space):
     async with connecting as client:
         assert (await call(client, "recall", query="Where does Ines live?", audience=["Ines"]))["hits"] == []
         assert (await call(client, "context", query="Where does Ines live?"))["result"] == ""
+        assert (await call(client, "profile", subject="Ines"))["result"] == ""
         assert "own" not in await refusal(client, "brief")
         await refusal(client, "correct", id=hidden.id, content="Ines lives in Braga.")
         await refusal(client, "forget", id=hidden.id)
@@ -115,3 +124,22 @@ def test_http_needs_a_live_token_for_the_space_and_the_scope(service):
             return await refusal(client, "remember", content="Ines lives in Porto.")
 
     assert "memory:write" in asyncio.run(write_with_a_reader())
+
+
+def test_http_refuses_pages_of_other_origins(sqlite_store, monkeypatch):
+    monkeypatch.setenv("QUOTH_UI_HOSTS", "memory.example")
+    own = ["http://localhost:6274", "http://127.0.0.1:8765", "https://memory.example"]
+    foreign = ["https://other.example", "http://localhost.example", "null", "http://["]
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    with serving(sqlite_store) as service:
+        http = service.http(service.token())
+        statuses = [http.post("/mcp", json=ping, headers={"Origin": origin}).status_code for origin in own + foreign]
+    assert statuses == [200] * len(own) + [403] * len(foreign)
+
+
+def test_the_service_runs_without_its_tools_beside_version_1_of_the_sdk(sqlite_store, tmp_path, monkeypatch):
+    (info := tmp_path / "site" / "mcp-1.30.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: mcp\nVersion: 1.30.0\n")
+    monkeypatch.syspath_prepend(info.parent)
+    with serving(sqlite_store) as service:
+        assert service.http(service.token()).post("/mcp", json={}).status_code == 404

@@ -286,3 +286,40 @@ def test_a_correction_that_asks_for_secrecy_hides_the_wording_behind_it(chat):
     chat.say(JOB)
     chat.space.correct(chat.one("Brindlewick").id, "Keep this between us: Noor works at Quenby.")
     assert "brindlewick" not in heard(chat) and "quenby" not in heard(chat)
+
+
+def test_a_mark_reaches_an_earlier_saying_that_awaits_extraction(chat):
+    chat.space.add({"name": "Noor", "content": JOB, "at": at(0)}, session="earlier", wait=False)
+    chat.say(JOB, on=at(5))
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    assert "brindlewick" not in heard(chat)
+
+
+def test_a_mark_can_be_undone_after_an_edit_of_its_message(chat):
+    chat.say(JOB, id="m")
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    chat.say(f"I keep goats. {JOB}", id="m")
+    assert chat.space.messages(audience=["Vik"]) == []
+    chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
+    assert len(chat.space.messages(audience=["Vik"])) == 1
+
+
+def test_a_mark_outlives_the_session_in_which_it_was_put(chat):
+    chat.say(JOB, session="first", on=at(0))
+    chat.space.update(chat.one("Brindlewick").id, visibility="private")
+    chat.say(JOB, session="second", on=at(1))
+    chat.space.forget(session="first")
+    chat.say(JOB, session="third", on=at(2))
+    assert "brindlewick" not in heard(chat)
+    chat.space.update(chat.one("Brindlewick").id, visibility="trusted")
+    assert len(chat.space.messages(audience=["Vik"])) == 2
+
+
+def test_a_correction_by_the_first_id_hides_and_erases_the_corrections_between(chat):
+    chat.say(JOB)
+    first = chat.one("Brindlewick").id
+    chat.space.correct(chat.space.correct(first, "Noor works at Brindlewock.").id, "Noor works at Brundlewick.")
+    last = chat.space.correct(first, "Noor works at Quenby.")
+    chat.space.update(last.id, visibility="private")
+    assert chat.space.memories(status=None, audience=["Vik"]) == []
+    assert chat.space.forget(last.id).memories == 4

@@ -11,6 +11,8 @@ from serving import serving, shared_service
 
 import quoth
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 GOATS, SECRET = "Noor keeps goats.", "Keep this between us: I'm interviewing at Brightwater."
 
 
@@ -194,7 +196,7 @@ def test_a_fault_of_ours_is_a_page_and_a_log_line_without_text(owner, monkeypatc
     def broken(*_, **__):
         raise RuntimeError(words)
 
-    monkeypatch.setattr(quoth.Space, "sessions", broken)
+    monkeypatch.setattr("quoth.api.views.sessions.listed", broken)
     page = owner.get("sessions")
     assert page.status_code == 500 and "on our side" in page.text and words not in page.text + caplog.text
 
@@ -243,3 +245,12 @@ def test_quoth_ui_lets_in_only_the_first_holder_of_its_link(sqlite_store, tmp_pa
         renewed = next(line.split()[-1] for line in process.stderr if "key=" in line)
         assert statements(second.get(renewed)) == [GOATS]
     assert process.returncode == 0
+
+
+def test_a_synced_entry_and_a_shared_first_name_have_their_pages(space, owner):
+    space.sync("todo", [{"title": "Wax the <skis> first", "due": "2027-01-08"}])
+    found = owner.post("search", {"words": "skis", "by": "meaning"}).text
+    assert "Wax the &lt;skis&gt;" in found and "$[0].title" in found
+    for name in ("Carlos Vega", "Carlos Ruiz"):
+        space.remember(f"{name} keeps bees.", subject=name)
+    assert len(statements(owner.get("entity", name="Carlos"))) == 2

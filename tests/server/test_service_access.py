@@ -10,6 +10,8 @@ from serving import shared_service
 import quoth
 from quoth.testing import ScriptedExtractor
 
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 READ, WRITE, ADMIN = "memory:read", "memory:write", "admin"
 SESSION = {"session": "harbour"}
 OF_MEMORY = "/v1/memories/{id}"
@@ -36,6 +38,8 @@ ROUTES = {
     ("GET", f"{OF_MEMORY}/history"): (READ, {}),
     ("POST", "/v1/recall"): (READ, {"query": "Where does Ines live?"}),
     ("POST", "/v1/context"): (READ, {"query": "Where does Ines live?"}),
+    ("POST", "/v1/profile"): (READ, {}),
+    ("POST", "/v1/tasks/search"): (READ, {}),
     ("GET", "/v1/working-memory"): (READ, {}),
     ("GET", "/v1/entities"): (READ, {}),
     ("GET", "/v1/vocabulary"): (READ, {}),

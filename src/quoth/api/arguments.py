@@ -83,6 +83,7 @@ def query(
     space_zone: tzinfo,
 ) -> "Query":
     from quoth.recall import Query
+    from quoth.recall.metadata import conditions_of
 
     if where is not None and not (isinstance(where, Mapping) and all(isinstance(key, str) for key in where)):
         raise InputError("where must map metadata keys to values")
@@ -98,7 +99,7 @@ def query(
         min_score=min_score,
         as_of=as_of(until, space_zone),
         now=parse_time(now, "now", space_zone) if now is not None else None if until else datetime.now(space_zone),
-        where=dict(where) if where else None,
+        where=conditions_of(where) if where else None,
         agent=optional_name(agent, "agent"),
     )
 

@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 import typer
 
 from quoth.cli import output
-from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, open_space, pairs
+from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, conditions, open_space
 
 Query = Annotated[str, typer.Argument(help="A question, or a few words.")]
 MinScore = Annotated[float, typer.Option(help="Leave out hits that score less, from 0 to 1.")]
 Now = Annotated[str | None, typer.Option(help='The time from which "last week" is counted.')]
-Where = Annotated[list[str] | None, typer.Option(help="KEY=VALUE that a message's metadata must have. Repeatable.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(help="KEY=VALUE in a message's metadata, or with !=, >, >=, < or <=. Repeat a KEY= for a choice."),
+]
 Agent = Annotated[str | None, typer.Option(help="One agent's view: its own memories and the team's.")]
 Also = Annotated[list[str] | None, typer.Option(help="Another space to search too. Repeatable.")]
 Session = Annotated[str | None, typer.Option(help="Only from this session.")]
@@ -48,7 +51,7 @@ def recall(
             min_score=min_score,
             as_of=as_of,
             now=now,
-            where=pairs(where, "--where"),
+            where=conditions(where),
             agent=agent,
             also=also or (),
             audience=audience,
@@ -58,7 +61,7 @@ def recall(
         return
     for number, hit in enumerate(hits, 1):
         cited = hit.evidence[0]
-        source = f"{cited.speaker}, {output.day(cited.at)}"
+        source = ", ".join(filter(None, (cited.speaker, output.day(cited.at), cited.json_path)))
         output.say(f"{number:>2}. {output.one_line(hit.text)}" + ("  (outdated)" if hit.outdated else ""))
         quoted = f"“{cited.quote}” — {source}  [{hit.memory.id}]" if hit.memory else f"— {source}"
         output.say(f"    {output.one_line(quoted)}")
@@ -70,6 +73,7 @@ def context(
     query: Query,
     budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 1000,
     min_score: MinScore = 0.0,
+    profile: Annotated[bool, typer.Option("--profile", help="Start with the profile.")] = False,
     as_of: AsOf = None,
     now: Now = None,
     where: Where = None,
@@ -88,9 +92,10 @@ def context(
             query,
             budget=budget,
             min_score=min_score,
+            profile=profile,
             as_of=as_of,
             now=now,
-            where=pairs(where, "--where"),
+            where=conditions(where),
             agent=agent,
             also=also or (),
             audience=audience,
@@ -101,10 +106,53 @@ def context(
         output.say(block)
 
 
+def profile(
+    subject: Annotated[str | None, typer.Argument(help="A name or speaker id, if not the main speaker.")] = None,
+    budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 300,
+    as_of: AsOf = None,
+    audience: Audience = None,
+    db: Db = None,
+    space: SpaceName = DEFAULT,
+    org: Org = DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """Print who someone is, or how a project works, as a block for a prompt."""
+    with open_space(db, space, org) as target:
+        found = target.profile(subject, budget=budget, as_of=as_of, audience=audience)
+    if as_json:
+        output.print_json(found)
+    elif found.text:
+        output.say(found.text)
+    else:
+        output.note("There is nothing lasting to show.")
+
+
+def tasks(
+    owner: Annotated[str | None, typer.Option(help="Only those of this name or speaker id.")] = None,
+    status: Annotated[StatusOrAll, typer.Option(help="Only with this status.")] = "active",
+    due_by: Annotated[str | None, typer.Option(help="Only those due on or before this ISO date.")] = None,
+    as_of: AsOf = None,
+    audience: Audience = None,
+    db: Db = None,
+    space: SpaceName = DEFAULT,
+    org: Org = DEFAULT,
+    as_json: Json = False,
+) -> None:
+    """List the tasks of every session, the soonest due first."""
+    with open_space(db, space, org) as target:
+        wanted = None if status == "all" else status
+        found = target.tasks(owner=owner, status=wanted, due_by=due_by, as_of=as_of, audience=audience)
+    if as_json:
+        output.print_json(found)
+        return
+    rows = ((task.id, task.owner, task.deadline or "", task.status, task.text) for task in found)
+    output.table(("id", "owner", "due", "status", "task"), rows, empty="No such tasks here.", wrap=("owner", "task"))
+
+
 def memories(
     session: Session = None,
     category: Annotated[str | None, typer.Option(help="Only this category.")] = None,
-    subject: Annotated[str | None, typer.Option(help="Only about this name or speaker id.")] = None,
+    subject: Annotated[str | None, typer.Option(help="Only about this name, part of a name, or speaker id.")] = None,
     status: Annotated[StatusOrAll, typer.Option(help="Only with this status.")] = "active",
     contains: Annotated[str | None, typer.Option(help="Only with these words.")] = None,
     as_of: AsOf = None,

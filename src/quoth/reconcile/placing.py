@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
+from quoth.language.terms import terms
 from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import owners_standing
 from quoth.reconcile.lookup import Lookup, closeness, is_shared
@@ -12,9 +14,13 @@ from quoth.records.judging import Verdict
 from quoth.records.stored import Statement, StoredMemory
 from quoth.storage import entities
 
-JUDGED = 4  # of the shortlist, how many go before the judge
+JUDGED = 4  # of the shortlist, how many of the closest go before the judge, and how many of those that stand
 LEAST_CLOSENESS = 0.5
 WORDINGS = 8
+# "The offsite is cancelled" is not much like "Priya will book the venue for the offsite". So a few tasks and
+# decisions go before the judge on less, if they share a word with the statement.
+MATTERS_JUDGED = 2
+LEAST_CLOSENESS_OF_MATTER = 0.25
 
 
 @dataclass
@@ -123,14 +129,21 @@ class Placer:
             for said in _spokesmen(memory, statement)
         ]
         rivals.sort(key=lambda rival: (-rival[0], rival[2].order))
+        close = [(memory, said) for nearness, memory, said in rivals if nearness >= LEAST_CLOSENESS]
+        judged = _to_judge([memory for memory, _ in close])
+        closest = [(memory, said) for memory, said in close if memory.id in judged]
+        matters = [
+            (memory, said)
+            for nearness, memory, said in rivals
+            if memory.id not in judged and nearness >= LEAST_CLOSENESS_OF_MATTER and _shares_matter(said, statement)
+        ]
         findings = []
-        for close, memory, said in rivals[:JUDGED]:
-            if close >= LEAST_CLOSENESS:
-                earlier, later = (said, statement) if said.order < statement.order else (statement, said)
-                verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
-                if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
-                    verdict = "both"
-                findings.append(_Finding(memory, said, verdict))
+        for memory, said in [*closest, *matters[:MATTERS_JUDGED]]:
+            earlier, later = _in_order(said, statement)
+            verdict = self.verdicts.between(earlier, later, hinted=memory.id == hinted and earlier is said)
+            if verdict == "same" and statement.origin == "note" and _adds_words(statement, said):
+                verdict = "both"
+            findings.append(_Finding(memory, said, verdict))
         return findings
 
     def _home(self, statement: Statement, findings: Sequence[_Finding]) -> StoredMemory | None:
@@ -173,6 +186,26 @@ class Placer:
         self._lookup.file(statement)
 
 
+def _to_judge(closest_first: Sequence[StoredMemory]) -> set[str]:
+    """A value that has often changed leaves many retired memories, which must not crowd out the one that stands."""
+    distinct = list({memory.id: memory for memory in closest_first}.values())
+    standing = (memory for memory in distinct if owners_standing(memory).status == "active")
+    return {memory.id for memory in (*distinct[:JUDGED], *islice(standing, JUDGED))}
+
+
+def _in_order(one: Statement, other: Statement) -> tuple[Statement, Statement]:
+    return (one, other) if one.order < other.order else (other, one)
+
+
+def _shares_matter(one: Statement, other: Statement) -> bool:
+    """The earlier is a task or a decision, and the later has one of its words, other than its owner's name."""
+    earlier, later = (said.claim for said in _in_order(one, other))
+    if earlier.category not in ("task", "decision"):
+        return False
+    matter = set(terms(earlier.item.text if earlier.item else earlier.content)).difference(terms(earlier.subject))
+    return not matter.isdisjoint(terms(later.content))
+
+
 def _adds_words(note: Statement, said: Statement) -> bool:
     """A note is kept as it is given. One other word may be a new value, however alike the judge finds the two."""
     remaining = iter(_words(said))
@@ -207,4 +240,7 @@ def _may_bear(one: Statement, other: Statement) -> bool:
     """They are about one subject, or by one speaker, or the earlier is a team's matter."""
     if one.subject_no == other.subject_no or one.passage.message.speaker_id == other.passage.message.speaker_id:
         return True
-    return is_shared(one if one.order < other.order else other)
+    earlier, later = _in_order(one, other)
+    # Minutes that name someone may also take up that person's own task.
+    is_taken_up = earlier.claim.category == "task" and later.claim.item is not None
+    return is_shared(earlier) or (is_taken_up and earlier.claim.subject in later.claim.content)

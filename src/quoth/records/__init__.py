@@ -67,6 +67,11 @@ class Evidence:
     metadata: dict[str, Any]
 
     @property
+    def json_path(self) -> str | None:
+        """Its place in an app's payload, where the words are from a sync. The speaker is then the skill."""
+        return None if self.session else self.message_id
+
+    @property
     def offset(self) -> float | None:
         """Seconds into the recording, for a transcript that has them."""
         seconds = self.metadata.get("offset")
@@ -130,18 +135,46 @@ class Receipt:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Decision:
+class Profile:
+    """Who someone is, or how a project works. `text` is a block for a prompt, with a line for each of `memories`."""
+
     text: str
-    confidence: Level
+    memories: list[Memory]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """A task as it stands after all that was said of it, in any session. `id` is that of its memory."""
+
+    id: str
+    text: str
+    owner: str
+    deadline: date | None
+    status: Status
     evidence: list[Evidence]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Decision:
+    """`id` is that of its memory, and `status` says what has become of it since."""
+
+    text: str
+    confidence: Level
+    evidence: list[Evidence]
+    id: str = ""
+    status: Status = "active"
+
+
+@dataclass(frozen=True, kw_only=True)
 class ActionItem:
+    """`id` is that of its memory, and `status` says what has become of it since."""
+
     owner: str
     task: str
     deadline: date | None
     evidence: list[Evidence]
+    id: str = ""
+    status: Status = "active"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,7 +250,7 @@ class Word:
 
 @dataclass(frozen=True, kw_only=True)
 class SyncReport:
-    """The counts of one app sync. `items` is by bucket."""
+    """The counts of one app sync. `items` is by bucket, and `entries` are its events, tasks, issues and e-mails."""
 
     skill: str
     status: Outcome
@@ -229,6 +262,8 @@ class SyncReport:
     documents_generated: int = 0
     documents_persisted: int = 0
     documents_failed: int = 0
+    entries: int = 0
+    entries_dropped: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

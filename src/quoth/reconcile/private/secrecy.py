@@ -6,11 +6,12 @@ from dataclasses import replace
 from quoth.language.terms import terms
 from quoth.privacy.secrecy import read_privacy
 from quoth.reconcile.changes import MemoryChanges
+from quoth.reconcile.corrections import may_have_corrected
 from quoth.reconcile.private.secret_echoes import Echoes as Echoes
 from quoth.reconcile.private.secret_echoes import Watch, may_have_recalled
 from quoth.records.clean import blank
 from quoth.records.gate import OWNER, PRIVATE, Gate
-from quoth.records.stored import MARKS, Cause, Passage, Statement, StoredMessage
+from quoth.records.stored import MARKS, Cause, Passage, Statement, StoredMemory, StoredMessage
 from quoth.storage import messages, privacy, stored_memories
 from quoth.storage.database import Transaction
 
@@ -107,26 +108,30 @@ def seal_borrowers(changes: MemoryChanges, spoken: Mapping[int, StoredMessage]) 
 
 
 def seal_recalled(changes: MemoryChanges, passages: Collection[Passage]) -> None:
-    """While these words were not private, an agent may have repeated them at any time and in any session."""
+    """Seal repeats of these words from any time and session: an agent's, and their speaker's that await extraction."""
     tx = changes.tx
     marked = messages.load(tx.conn, tx.space.id, {words.message.no for words in passages}).values()
     watch = watch_for(tx, marked)
     for message in marked:
         watch.add(message)
-    own = {message.no for message in marked}
-    replies = (m for m in messages.scan(tx.conn, tx.space.id) if may_have_recalled(m) and m.no not in own)
-    for reply, spans in [(reply, spans) for reply in replies if (spans := watch.spans(reply))]:
-        _tighten(changes, reply, spans, Cause.ECHO)
+    own, speakers = {message.no for message in marked}, {message.speaker_id for message in marked}
+    repeats = []
+    for message in messages.scan(tx.conn, tx.space.id):
+        is_unread = message.job_id is not None and message.speaker_id in speakers
+        if message.no not in own and (is_unread or may_have_recalled(message)) and (spans := watch.spans(message)):
+            repeats.append((message, spans))
+    for message, spans in repeats:
+        _tighten(changes, message, spans, Cause.ECHO)
 
 
 def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> None:
     """What was confided or marked private stays so, whenever else it is said."""
     changed = set()
-    for stored in changes.load(memory_ids):
+    # An outline has some sayings of each visibility, which spares reading all of a memory that was said very often.
+    mixed = [stored.id for stored in changes.skim(memory_ids) if _is_partly_private(stored)]
+    for stored in changes.load(mixed):
         private = [said for said in stored.statements if said.visibility == PRIVATE]
         open_ones = [said for said in stored.statements if said.visibility != PRIVATE]
-        if not (private and open_ones):
-            continue
         sources = messages.load(changes.tx.conn, changes.tx.space.id, {said.passage.message.no for said in private})
         causes = {said: _causes(said, sources[said.passage.message.no]) for said in private}
         for other in open_ones:
@@ -136,6 +141,25 @@ def seal_other_sayings(changes: MemoryChanges, memory_ids: Collection[str]) -> N
                 changed.add(other.passage.message.no)
     if changed:
         seal_echoes(changes, changed)
+
+
+def _is_partly_private(stored: StoredMemory) -> bool:
+    return {said.visibility == PRIVATE for said in stored.statements} == {True, False}
+
+
+def hand_on_marks(changes: MemoryChanges, leaving: Collection[Statement]) -> None:
+    """A mark outlives the sayings that it was put on: the other private sayings of their memories take it over."""
+    gone = {said.id for said in leaving}
+    marks = {
+        (said.memory_id, cause)
+        for said in leaving
+        for start, end, cause in said.passage.message.seals()
+        if cause in MARKS and (start, end) == said.passage.span
+    }
+    for memory_id, cause in sorted(marks):
+        (stored,) = changes.load([memory_id])
+        for heir in [said for said in stored.statements if said.id not in gone and said.visibility == PRIVATE]:
+            _tighten(changes, heir.passage.message, [heir.passage.span], cause)
 
 
 def _causes(said: Statement, source: StoredMessage) -> set[Cause]:
@@ -155,15 +179,18 @@ def _covers(private: Statement, causes: set[Cause], other: Statement) -> bool:
 
 
 def corrected_by(changes: MemoryChanges, statements: Sequence[Statement], gate: Gate) -> list[Statement]:
-    """The wordings that these corrected, however many corrections back. A correction locks what it replaces."""
+    """The wordings that these corrected, however many corrections back."""
     found: dict[str, list[Statement]] = {said.memory_id: [] for said in statements}
-    while notes := [said.id for said in statements if said.origin == "note"]:
-        retired = stored_memories.ids_retired_by(changes.tx.conn, changes.tx.space.id, notes) - found.keys()
-        statements = []
+    pending = list(statements)
+    while pending:
+        note = pending.pop()
+        if note.origin != "note":
+            continue
+        retired = stored_memories.ids_retired_by(changes.tx.conn, changes.tx.space.id, [note.id]) - found.keys()
         for old in changes.load(retired):
-            if any(said.locked for said in old.statements):
+            if may_have_corrected(note, old):
                 found[old.id] = [said for said in old.statements if gate.admits(said.visibility, said.circle)]
-                statements += found[old.id]
+                pending += found[old.id]
     return [said for wordings in found.values() for said in wordings]
 
 
