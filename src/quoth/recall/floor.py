@@ -95,9 +95,11 @@ def needed(
     least = np.interp(math.log(len(field.view)), np.log(list(BEARS)), list(BEARS.values()))
     near_best = bearing >= bearing.max() - BEHIND_BEST
     passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
-    if need.question > 0:
-        # Anything that was said may be asked about, which is more than the head knows.
-        passing |= alike if conversational >= CONVERSATIONAL else alike & (near_best | (coverage > 0))
+    # Anything that was said may be asked about, which is more than the head knows.
+    if conversational >= CONVERSATIONAL and need.question > 0:
+        passing |= alike
+    elif need.question == 1:
+        passing |= alike & (near_best | (coverage > 0))
     return np.asarray(passing | (alike & np.append(passing & (signals["asks"] > 0), False)[field.prompt]))
 
 
