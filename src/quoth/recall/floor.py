@@ -26,7 +26,8 @@ CONVERSATIONAL = 0.5
 # With the default encoder, a trained head has a say. A turn's bearing is like a cosine, and words add to it too.
 SMALL_TALK = 0.8  # the chance from which a query is taken for small talk
 BEARS = {10: 0.2, 2000: 0.36}  # the least that passes, by the number of turns: chance matches grow with the space
-BEHIND_BEST = 0.16  # a turn that is further behind the best one is left out
+# A turn that is further behind the best one is left out. A question may have several answers, so it reaches further.
+BEHIND_BEST, FURTHER_FOR_A_QUESTION = 0.16, 0.1
 PLAINLY_ALIKE = 0.5  # with this much support a turn passes, whatever the head makes of it
 ALL_WORDS = 0.99
 
@@ -93,7 +94,7 @@ def needed(
         return alike
     bearing = bearing + WORDS_WORTH * coverage**2
     least = np.interp(math.log(len(field.view)), np.log(list(BEARS)), list(BEARS.values()))
-    near_best = bearing >= bearing.max() - BEHIND_BEST
+    near_best = bearing >= bearing.max() - BEHIND_BEST - FURTHER_FOR_A_QUESTION * need.question
     passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
     # Anything that was said may be asked about, which is more than the head knows.
     if conversational >= CONVERSATIONAL and need.question > 0:
