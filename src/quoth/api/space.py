@@ -232,6 +232,7 @@ class Space:
         query: str,
         *,
         k: int = 10,
+        min_score: float = 0.0,
         as_of: When | None = None,
         now: When | None = None,
         where: Mapping[str, Any] | None = None,
@@ -241,10 +242,11 @@ class Space:
     ) -> list[Hit]:
         """The best `k` memories, source messages and synced entries. `also` names more spaces of this org to search."""
         with self._reading(audience := checked_audience(audience)) as reader:
-            asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
+            asked = arguments.query(query, k, min_score, as_of, now, where, agent, self._runtime.zone_of(reader.space))
             hits = self._runtime.recaller.recall(reader.conn, reader.scopes(arguments.spaces(also), audience), asked)
             with_apps = self._runtime.settings.working_memory_enabled
-            return reader.with_app_hits(hits, asked, self._runtime.encoder) if with_apps else hits
+            hits = reader.with_app_hits(hits, asked, self._runtime.encoder) if with_apps else hits
+            return [hit for hit in hits if hit.score >= asked.min_score]
 
     def context(
         self,
@@ -253,6 +255,7 @@ class Space:
         budget: int = 1000,
         profile: bool = False,
         k: int = 50,
+        min_score: float = 0.0,
         as_of: When | None = None,
         now: When | None = None,
         where: Mapping[str, Any] | None = None,
@@ -268,7 +271,7 @@ class Space:
         if not isinstance(profile, bool):
             raise InputError("profile must be true or false")
         with self._reading(audience := checked_audience(audience)) as reader:
-            asked = arguments.query(query, k, as_of, now, where, agent, self._runtime.zone_of(reader.space))
+            asked = arguments.query(query, k, min_score, as_of, now, where, agent, self._runtime.zone_of(reader.space))
             scopes = reader.scopes(arguments.spaces(also), audience)
             with_apps = self._runtime.settings.working_memory_enabled and as_of is None and not where
             apps = partial(reader.app_section, now=asked.now) if with_apps else None

@@ -8,6 +8,7 @@ from quoth.cli import output
 from quoth.cli.common import DEFAULT, AsOf, Audience, Db, Json, MemoryId, Org, SpaceName, conditions, open_space
 
 Query = Annotated[str, typer.Argument(help="A question, or a few words.")]
+MinScore = Annotated[float, typer.Option(help="Leave out hits that score less, from 0 to 1.")]
 Now = Annotated[str | None, typer.Option(help='The time from which "last week" is counted.')]
 Where = Annotated[
     list[str] | None,
@@ -29,6 +30,7 @@ def _get_ready(db: str | None) -> None:
 def recall(
     query: Query,
     k: Annotated[int, typer.Option("--k", "-k", help="How many hits.")] = 10,
+    min_score: MinScore = 0.0,
     as_of: AsOf = None,
     now: Now = None,
     where: Where = None,
@@ -46,6 +48,7 @@ def recall(
         hits = target.recall(
             query,
             k=k,
+            min_score=min_score,
             as_of=as_of,
             now=now,
             where=conditions(where),
@@ -69,6 +72,7 @@ def recall(
 def context(
     query: Query,
     budget: Annotated[int, typer.Option(help="The most tokens that the block may take.")] = 1000,
+    min_score: MinScore = 0.0,
     profile: Annotated[bool, typer.Option("--profile", help="Start with the profile.")] = False,
     as_of: AsOf = None,
     now: Now = None,
@@ -87,6 +91,7 @@ def context(
         block = target.context(
             query,
             budget=budget,
+            min_score=min_score,
             profile=profile,
             as_of=as_of,
             now=now,
