@@ -7,6 +7,7 @@ import pytest
 from quoth.extract.minutes import take_minutes
 from quoth.models.note_taker.labels import KINDS
 from quoth.models.note_taker.notes import Note, TurnNotes
+from quoth.models.proofreader import Grades
 from quoth.records.extraction import Turn, Window
 
 TUESDAY = datetime(2025, 5, 6, 10, tzinfo=UTC)
@@ -14,7 +15,7 @@ KILN = "Ines propose: rent the kiln"
 CLAY = "will order the clay by Thursday"
 
 
-def minutes(*lines, at=TUESDAY, sureness=0.9):
+def minutes(*lines, at=TUESDAY, good=0.9):
     """A line is "Speaker kind: wording", and its wording is also what was said."""
     turns, read = [], []
     for line in lines:
@@ -30,7 +31,7 @@ def minutes(*lines, at=TUESDAY, sureness=0.9):
             key="project",
             changes=0.0,
             text=text,
-            sureness=sureness,
+            grades=Grades(good=good, garbled=1 - good),
         )
         read.append(TurnNotes([note] if kind in KINDS else []))
     return take_minutes(Window(turns=turns, surface="meeting"), read).memories
@@ -118,5 +119,5 @@ def test_only_unanswered_questions_and_calls_for_a_volunteer_stay_open():
 
 
 def test_an_unsure_wording_gives_way_to_the_words_as_spoken_and_is_not_marked_high():
-    (found,) = minutes("Ines decision: rent the kiln", sureness=0.03)
+    (found,) = minutes("Ines decision: rent the kiln", good=0.03)
     assert found.item.text == 'Ines: "rent the kiln"' and found.confidence < 0.75

@@ -6,7 +6,11 @@ from quoth.models.note_taker.notes import Note
 from quoth.records.clean import BLANK
 from quoth.records.extraction import Citation, Turn, Window
 
-SURE = 0.12  # a wording less likely than this is too often garbled
+SOUND = 0.5
+
+
+def is_well_worded(note: Note) -> bool:
+    return note.grades.sound >= SOUND
 
 
 def as_sentence(text: str, mark: str = ".") -> str:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import cast
 
 from quoth.extract.local.timing import timed
-from quoth.extract.wording import SURE, as_sentence, as_spoken, is_spoilt, support_for
+from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, support_for
 from quoth.models.note_taker.labels import CATEGORIES, REPLIES
 from quoth.models.note_taker.notes import Note
 from quoth.records import Durability, Label
@@ -23,7 +23,7 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn, is_change = window.turns[index], note.changes >= 0.5
     if note.kind in REPLIES or note.worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
         return None
-    if note.sureness >= SURE:
+    if is_well_worded(note):
         timing = timed(as_sentence(note.text), turn.at, note.names)
         worded = replace(described(note, turn), content=timing.content, support=support_for(note, window, index))
         worded = replace(worded, when=timing.when, valid_until=timing.valid_until)
@@ -35,7 +35,7 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
         worded,
         turn_index=index,
         quote=turn.content[note.start : note.end],
-        confidence=round(0.4 + 0.5 * note.worth * (0.7 + 0.3 * note.sureness), 2),
+        confidence=round(0.4 + 0.5 * note.worth * (0.7 + 0.3 * note.grades.good), 2),
         basis="hearsay" if worded.subject else "firsthand",
     )
 

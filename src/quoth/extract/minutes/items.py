@@ -1,13 +1,12 @@
 """Points put into words, as memories and as items of the brief."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
 
 from quoth.extract.minutes.deadlines import deadline_of, without_deadline
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.points import Point
 from quoth.extract.minutes.repeats import weight_of
-from quoth.extract.wording import SURE, as_sentence, as_spoken, capitalised, support_for
+from quoth.extract.wording import as_sentence, as_spoken, capitalised, is_well_worded, support_for
 from quoth.language.terms import terms
 from quoth.records import TEAM, Durability, Label
 from quoth.records.extraction import BriefItem, Candidate
@@ -42,7 +41,7 @@ def items_for(points: Sequence[Point]) -> Iterator[Candidate]:
 
 
 def _is_sure(move: Move) -> bool:
-    return move.note.sureness >= SURE
+    return is_well_worded(move.note)
 
 
 def _text(move: Move) -> str:
@@ -105,4 +104,4 @@ def _confidence(point: Point) -> float:
     """High only if the model is sure that it is worth a minute, of what kind it is, and of its wording."""
     note = point.move.note
     alike = ("task", "request") if point.is_task else ("decision", "propose") if point.is_decision else (note.kind,)
-    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * sqrt(note.sureness)
+    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.grades.good
