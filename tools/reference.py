@@ -1,9 +1,10 @@
-"""Writes docs/commands.md and docs/settings.md from the code. A test fails when they are out of date."""
+"""Writes the reference pages in docs/ from the code. A test fails when they are out of date."""
 
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+import python_reference
 from typer.main import get_command
 
 from quoth.cli.app import app
@@ -71,6 +72,7 @@ def pages() -> dict[Path, str]:
     )
     return {
         DOCS / "commands.md": COMMANDS + command_sections("quoth", get_command(app)),
+        DOCS / "reference.md": python_reference.page(),
         DOCS / "settings.md": SETTINGS + settings,
     }
 

@@ -199,6 +199,7 @@ class Space:
         self._writer.set_trust(checked_name(speaker_id, "speaker_id"), True)
 
     def untrust(self, speaker_id: str) -> None:
+        """Take a listener off the trusted list."""
         self._writer.set_trust(checked_name(speaker_id, "speaker_id"), False)
 
     def configure(
@@ -216,6 +217,7 @@ class Space:
         return self.config()
 
     def config(self) -> SpaceConfig:
+        """This space's own settings."""
         with self._reading(None) as reader:
             return reader.config(self._runtime.settings.timezone)
 
@@ -339,6 +341,7 @@ class Space:
             return list(islice(memories.listed(reader, wanted), arguments.limit(limit)))
 
     def get(self, id: str, *, audience: Audience = None) -> Memory:
+        """One memory, with all of its evidence."""
         with self._reading(audience) as reader:
             return reader.require(checked_name(id, "id"))[1]
 
@@ -350,7 +353,7 @@ class Space:
     def messages(
         self, session: str | None = None, *, limit: int | None = None, offset: int = 0, audience: Audience = None
     ) -> list[Message]:
-        """Oldest first."""
+        """The stored messages of one session or of all, oldest first."""
         name, most = arguments.optional_name(session, "session"), arguments.limit(limit)
         with self._reading(audience) as reader:
             return list(sessions.listed_messages(reader, name, arguments.limit(offset, "offset") or 0, most))
@@ -361,6 +364,7 @@ class Space:
             return sessions.listed(reader)
 
     def brief(self, session: str, *, audience: Audience = None) -> Brief:
+        """The decisions, action items, disputes and open questions of a meeting or team chat."""
         with self._reading(audience) as reader:
             return briefs.brief(reader, checked_name(session, "session"))
 
@@ -370,10 +374,12 @@ class Space:
             return memories.digest(reader, checked_name(session, "session"))
 
     def entities(self, *, audience: Audience = None) -> list[Entity]:
+        """The people, assistants, organizations and places that the space knows of."""
         with self._reading(audience) as reader:
             return names.listed_entities(reader)
 
     def vocabulary(self, *, audience: Audience = None) -> list[Word]:
+        """Names and rare words, for a speech recogniser."""
         with self._reading(audience) as reader:
             return names.vocabulary(reader)
 

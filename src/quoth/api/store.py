@@ -35,16 +35,20 @@ class Store:
         self.close()
 
     def close(self) -> None:
+        """Close the connections. Queued jobs stay queued."""
         self._runtime.db.close()
 
     @property
     def settings(self) -> Settings:
+        """What the store was opened with."""
         return self._runtime.settings
 
     def space(self, name: str = "default", *, org: str = DEFAULT_ORG) -> Space:
+        """A space by name. It need not exist yet."""
         return Space(self._runtime, name, org)
 
     def spaces(self, *, org: str | None = None) -> list[Space]:
+        """The spaces that have been written to."""
         with self._runtime.db.read() as conn:
             return [self.space(row.name, org=row.org) for row in spaces.listed(conn, org)]
 
@@ -57,6 +61,7 @@ class Store:
         return worker.work(self._runtime, watch=watch, stop=stop or threading.Event(), on_job=on_job)
 
     def job(self, id: int, *, org: str | None = None) -> Job:
+        """One job of the ledger."""
         from quoth.jobs.receipts import describe
 
         with self._runtime.db.read() as conn:
@@ -116,6 +121,7 @@ class Store:
         )
 
     def status(self, *, org: str | None = None, space: str | None = None) -> StoreStatus:
+        """Counts of spaces, messages, memories and jobs."""
         with self._runtime.db.read() as conn:
             return totals.status(conn, org, space)
 
@@ -177,11 +183,12 @@ class Store:
         return keys.create(self._runtime.db, org, scopes, spaces, listener, name)
 
     def tokens(self, *, org: str | None = None) -> list[Token]:
-        """Oldest first, revoked ones included."""
+        """The service's tokens, oldest first, revoked ones included."""
         with self._runtime.db.read() as conn:
             return tokens.listed(conn, org)
 
     def revoke_token(self, id: str, *, org: str | None = None) -> Token:
+        """Refuse this token from now on."""
         from quoth.api.access import keys
 
         return keys.revoke(self._runtime.db, id, org)

@@ -179,6 +179,8 @@ class ActionItem:
 
 @dataclass(frozen=True, kw_only=True)
 class Position:
+    """One speaker's side of a dispute."""
+
     speaker: str
     text: str
     evidence: list[Evidence]
@@ -186,6 +188,8 @@ class Position:
 
 @dataclass(frozen=True, kw_only=True)
 class UnresolvedTopic:
+    """A dispute that nobody settled."""
+
     topic: str
     positions: list[Position]
     evidence: list[Evidence]
@@ -193,6 +197,8 @@ class UnresolvedTopic:
 
 @dataclass(frozen=True, kw_only=True)
 class NextQuestion:
+    """A question that was left unanswered."""
+
     text: str
     evidence: list[Evidence]
 
@@ -211,6 +217,8 @@ class Brief:
 
 @dataclass(frozen=True, kw_only=True)
 class Session:
+    """One conversation. `id` is the name that it was added under."""
+
     id: str
     surface: Surface
     ended: bool
@@ -232,6 +240,8 @@ class SpaceConfig:
 
 @dataclass(frozen=True, kw_only=True)
 class Entity:
+    """A person, assistant, organization or place, under all of its names."""
+
     id: str
     name: str
     kind: EntityKind
@@ -242,6 +252,8 @@ class Entity:
 
 @dataclass(frozen=True, kw_only=True)
 class Word:
+    """A name or rare word, and what a speech recogniser has heard in its place."""
+
     word: str
     kind: WordKind
     count: int
@@ -295,6 +307,8 @@ class WorkReport:
 
 @dataclass(frozen=True, kw_only=True)
 class UpkeepReport:
+    """What one round of upkeep did."""
+
     archived: int = 0
     consolidated: int = 0
     summaries: int = 0
