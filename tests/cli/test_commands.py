@@ -195,19 +195,6 @@ def test_help_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
 
 
-@pytest.mark.parametrize("command", ["recall", "context"])
-@pytest.mark.parametrize("flags", [(), ("--json",), ("--space", "farm"), ("--org", "x"), ("-k",), ("more", "words")])
-@pytest.mark.parametrize("space", ["", "farm"])
-def test_the_shortcut_reads_arguments_as_typer_does(quoth, monkeypatch, command, flags, space):
-    assert "1 memory added" in quoth("add", "I keep goats.", "--name", "Noor", "--space", "farm").out
-    monkeypatch.setenv("QUOTH_SPACE", space)
-    short = quoth(command, "Who keeps goats?", *flags)
-    monkeypatch.setattr("quoth.cli.shortcut.plain_arguments", lambda words: None)
-    long = quoth(command, "Who keeps goats?", *flags)
-    assert (short.code, short.err, "Noor keeps" in short.out) == (long.code, long.err, "Noor keeps" in long.out)
-    assert short.out[:3] == long.out[:3]
-
-
 def test_where_compares_and_a_synced_entry_shows_its_path(quoth):
     for n in (1, 2, 3):
         quoth("add", f"Is build {n} broken?", "--meta", f"n={n}", "--no-wait")

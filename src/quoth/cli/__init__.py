@@ -22,7 +22,9 @@ def main() -> None:
             # Windows would give a pipe its legacy code page, which lacks most scripts.
             reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
-        _run(sys.argv[1:])
+        from quoth.cli.app import app
+
+        app(prog_name="quoth")
     except KeyboardInterrupt:
         sys.exit(130)
     except QuothError as error:
@@ -32,19 +34,6 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-
-
-def _run(words: list[str]) -> None:
-    from quoth.cli.shortcut import plain_arguments
-
-    if arguments := plain_arguments(words):
-        from quoth.cli import reading
-
-        getattr(reading, words[0])(**arguments)
-        sys.exit(0)
-    from quoth.cli.app import app_for
-
-    app_for(words[:1])(prog_name="quoth")
 
 
 def _fail(cause: str) -> None:

@@ -1,6 +1,5 @@
 """The list of commands."""
 
-from copy import copy
 from typing import Annotated
 
 import typer
@@ -88,13 +87,3 @@ app.command("eval")(evaluate.evaluate)
 app.command()(ui.ui)
 app.command()(serve.serve)
 app.add_typer(tokens.app, name="token")
-
-
-def app_for(verbs: list[str]) -> typer.Typer:
-    """Typer builds every command before it runs one, so it is given only the one that was named."""
-    named = [info for info in app.registered_commands if getattr(info.callback, "__name__", None) in verbs]
-    if not named or named[0].name or "_" in verbs[0]:
-        return app
-    narrowed = copy(app)
-    narrowed.registered_commands, narrowed.registered_groups = named, []
-    return narrowed

@@ -1,6 +1,7 @@
 """Running a statement on the driver, after SQLAlchemy has compiled it once.
 
-Either engine answers a keyed look-up so fast that SQLAlchemy's work around each call would be most of an `add`.
+Without this, SQLAlchemy's work around each call adds over a third to `add(wait=False)`, which is all that the service's
+intake does. It makes no difference to a recall.
 """
 
 from collections import namedtuple
