@@ -16,6 +16,8 @@ POSTGRES = os.environ.get("QUOTH_TEST_POSTGRES")
 def _no_outside_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("QUOTH_") and not name.startswith("QUOTH_TEST_")]:
         monkeypatch.delenv(name)
+    for name in ("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data-home"))
 
 

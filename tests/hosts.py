@@ -1,5 +1,6 @@
 """Playing a host: running the hooks as processes, and waiting for the work that they leave behind."""
 
+import io
 import json
 import os
 import subprocess
@@ -10,7 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 from kit import run
 
-from quoth.agents import background
+from quoth.agents import background, command
+from quoth.agents.call import Call
 from quoth.client.spool import Spool
 
 
@@ -65,6 +67,35 @@ class ClaudeSession:
         self.write("assistant", reply)
         self.event("Stop", last_assistant_message=reply)
         return injected
+
+
+class Host:
+    """Runs the hook in this process, which spares each turn the start of two others."""
+
+    def __init__(self, location, folder, monkeypatch):
+        self.location, self.folder, self.monkeypatch = location, folder, monkeypatch
+        monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
+        monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 300)
+
+    def fire(self, event, agent="claude-code"):
+        self.monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(event.encode())))
+        return command.HOOKS[agent](Call(["--db", self.location]))
+
+    def session(self, project="orchard"):
+        return ClaudeSession(self.folder / "work" / project, self.fire)
+
+    def settle(self):
+        background.work(Spool(self.location))
+        assert not Spool(self.location).failures(since=0)
+
+    def say(self, prompt, project="orchard"):
+        session = self.session(project)
+        session.turn(prompt)
+        self.settle()
+        return session
+
+    def injected(self, prompt, project):
+        return self.session(project).event("UserPromptSubmit", prompt=prompt)
 
 
 def through_shell(command):

@@ -1,52 +1,15 @@
-import io
 import json
 
 import pytest
-from hosts import Background, ClaudeSession, through_shell
+from hosts import Background, ClaudeSession, Host, through_shell
 from kit import eventually, run, stored_bytes
 
 import quoth
-from quoth.agents import background, claude_code
-from quoth.agents.call import Call
 from quoth.client.spool import Spool
 from quoth.readers import Options
 from quoth.readers.ingest import ingest
 
 pytestmark = pytest.mark.usefixtures("stand_in_models")
-
-
-@pytest.fixture(autouse=True)
-def _outside_claude_code(monkeypatch):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
-
-
-class Host:
-    """Runs the hook in this process, which spares each turn the start of two others."""
-
-    def __init__(self, location, folder, monkeypatch):
-        self.location, self.folder, self.monkeypatch = location, folder, monkeypatch
-        monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
-        monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 300)
-
-    def fire(self, event):
-        self.monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(event.encode())))
-        return claude_code.handle(Call(["--db", self.location]))
-
-    def session(self, project="orchard"):
-        return ClaudeSession(self.folder / "work" / project, self.fire)
-
-    def settle(self):
-        background.work(Spool(self.location))
-        assert not Spool(self.location).failures(since=0)
-
-    def say(self, prompt, project="orchard"):
-        session = self.session(project)
-        session.turn(prompt)
-        self.settle()
-        return session
-
-    def injected(self, prompt, project):
-        return self.session(project).event("UserPromptSubmit", prompt=prompt)
 
 
 @pytest.fixture
@@ -129,12 +92,13 @@ def test_only_general_preferences_follow_to_another_project(host):
     host.say("I prefer rebasing over merge commits.")
     host.say("In this repo I prefer squashed history.")
     host.say("For orchard I like verbose logging.")
+    host.say("I prefer tabs everywhere in this repo.")
     host.say("We use CockroachDB for the ledger.")
     host.say("My colleague prefers Emacs.")
     host.say("Keep this between us: I love karaoke.")
     injected = host.injected("Which database, logging, editor and history do I like? Karaoke?", "harbour")
     assert "prefers rebasing" in injected
-    assert not [word for word in ("squashed", "verbose", "Cockroach", "Emacs", "karaoke") if word in injected]
+    assert not [word for word in ("squashed", "tabs", "verbose", "Cockroach", "Emacs", "karaoke") if word in injected]
 
 
 def test_a_followed_preference_obeys_its_source_at_once(host, store, location):

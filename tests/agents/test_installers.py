@@ -4,6 +4,7 @@ import shlex
 import shutil
 import stat
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,15 +12,23 @@ from hosts import Background
 from typer.testing import CliRunner
 
 from quoth import InputError
-from quoth.agents import claude_code_setup
+from quoth.agents import coding_setup
 from quoth.cli.app import app
 
 THEIRS = {
+    "version": 1,
     "env": {"SOME_KEY": "sesame-ü"},
     "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "PreToolUse": []},
     "plugins": {"allow": ["telegram"], "entries": {"telegram": {"enabled": True}}},
 }
-PATHS = {"claude-code": ".claude/settings.json", "openclaw": ".openclaw/openclaw.json"}
+PATHS = {
+    "claude-code": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini-cli": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "openclaw": ".openclaw/openclaw.json",
+}
+SERVERS = {"claude-code": ".claude/.claude.json", "gemini-cli": ".gemini/settings.json", "cursor": ".cursor/mcp.json"}
 DRIVER = """
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -34,6 +43,9 @@ console.log(JSON.stringify(answers.map((answer) => answer?.prependContext ?? "")
 def home(tmp_path, monkeypatch):
     """The encoder's cache stays where it is."""
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / ".claude"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / ".codex"))
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
     monkeypatch.setenv("OPENCLAW_STATE_DIR", str(tmp_path / ".openclaw"))
     monkeypatch.delenv("OPENCLAW_CONFIG_PATH", raising=False)
     return tmp_path
@@ -82,7 +94,7 @@ def test_claude_code_runs_this_installation_and_a_linked_file_stays_linked(home)
 def test_on_windows_the_hook_runs_with_no_shell(home, monkeypatch):
     path = settings_of("claude-code", home, "{}")
     command("install", "claude-code")
-    monkeypatch.setattr(claude_code_setup, "ON_WINDOWS", True)
+    monkeypatch.setattr(coding_setup, "ON_WINDOWS", True)
     command("install", "claude-code", "--me", "Ines O'Neill $x")
     (group,) = json.loads(path.read_text())["hooks"]["Stop"]
     (hook,) = group["hooks"]
@@ -90,6 +102,72 @@ def test_on_windows_the_hook_runs_with_no_shell(home, monkeypatch):
     assert hook["args"][:2] + hook["args"][-2:] == ["hook", "claude-code", "--me", "Ines O'Neill $x"]
     command("uninstall", "claude-code")
     assert json.loads(path.read_text()) == {}
+
+
+def test_on_windows_the_other_hooks_are_quoted_for_powershell(home, monkeypatch):
+    monkeypatch.setattr(coding_setup, "ON_WINDOWS", True)
+    command("install", "cursor", "--me", "Ines O'Neill $x")
+    (hook,) = json.loads((home / PATHS["cursor"]).read_text())["hooks"]["sessionStart"]
+    assert hook["command"].startswith("& ") and hook["command"].endswith(" --me 'Ines O''Neill $x'")
+    command("uninstall", "cursor")
+    assert json.loads((home / PATHS["cursor"]).read_text()) == {"version": 1}
+
+
+@pytest.mark.parametrize("host", SERVERS)
+def test_the_mcp_server_is_registered_beside_the_others(host, home):
+    theirs = {"mcpServers": {"tides": {"command": "tides"}}}
+    (path := home / SERVERS[host]).parent.mkdir()
+    path.write_text(json.dumps(theirs))
+    command("install", host, "--db", home / "q.db", "--me", "Ines")
+    servers = json.loads(path.read_text())["mcpServers"]
+    folder = "${workspaceFolder}" if host == "cursor" else "."
+    assert servers["quoth"]["args"] == ["mcp", "--project", folder, "--db", str(home / "q.db"), "--name", "Ines"]
+    command("uninstall", host)
+    assert json.loads(path.read_text()) == theirs
+
+
+def test_a_server_that_was_registered_by_hand_stays(home):
+    (path := home / SERVERS["cursor"]).parent.mkdir()
+    path.write_text(theirs := '{"mcpServers": {"quoth": {"command": "quoth", "args": ["mcp", "--space", "ines"]}}}')
+    command("install", "cursor")
+    command("uninstall", "cursor")
+    assert path.read_text() == theirs
+
+
+def test_no_server_is_registered_without_the_extra_or_beside_named_settings(home, monkeypatch):
+    assert "not registered" in command("install", "codex", "--settings", home / "mine.json")
+    monkeypatch.setattr("quoth.agents.mcp_setup.has_mcp", lambda: False)
+    command("install", "codex")
+    assert [path.name for path in (home / ".codex").iterdir()] == ["hooks.json"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_codex_s_configuration_keeps_its_comments_and_what_was_added_since(home, newline):
+    theirs = '# Mine\nmodel = "m"\n\n[mcp_servers.tides]\ncommand = "tides"  # a comment\n'.replace("\n", newline)
+    (path := home / ".codex/config.toml").parent.mkdir()
+    path.write_bytes(theirs.encode())
+    command("install", "codex")
+    command("uninstall", "codex")
+    assert path.read_bytes() == theirs.encode()
+
+    command("install", "codex")
+    with path.open("a") as file:
+        file.write('[mcp_servers.quoth.env]\nKEY = "sesame"\n\n# Later\n[tui]\ntheme = "dark"\n')
+    assert "sesame" not in command("install", "codex", "--me", 'I "N" é\\', "--dry-run")
+    command("install", "codex", "--me", 'I "N" é\\')
+    ours = tomllib.loads(path.read_text())["mcp_servers"]["quoth"]
+    assert ours["args"][-1] == 'I "N" é\\' and ours["env"] == {"KEY": "sesame"}
+    command("uninstall", "codex")
+    assert "quoth" not in path.read_text() and "# Later\n[tui]" in path.read_text()
+
+
+@pytest.mark.parametrize("text", ["model = ", 'mcp_servers = { tides = { command = "t" } }', "mcp_servers = 3"])
+def test_a_codex_configuration_that_cannot_be_extended_is_left_untouched(home, text):
+    (path := home / ".codex/config.toml").parent.mkdir()
+    path.write_text(text)
+    with pytest.raises(InputError, match="left untouched"):
+        command("install", "codex")
+    assert path.read_text() == text and list(path.parent.iterdir()) == [path]
 
 
 @pytest.mark.parametrize(("chosen", "note"), [(None, "every plugin"), (False, "is off"), (True, "Installed")])
@@ -122,7 +200,9 @@ def test_a_password_is_never_written_into_a_command(home, monkeypatch):
         command("install", "claude-code", "--db", url)
     monkeypatch.setenv("QUOTH_DB", url)
     command("install", "claude-code")
-    assert "sesame" not in (home / PATHS["claude-code"]).read_text()
+    command("install", "codex")
+    assert not [path for path in home.glob(".c*/*") if "sesame" in path.read_text()]
+    assert 'env_vars = ["QUOTH_DB"]' in (home / ".codex/config.toml").read_text()
 
 
 @pytest.fixture

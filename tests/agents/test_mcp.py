@@ -97,6 +97,25 @@ def test_every_tool_over_stdio(sqlite_store, tmp_path):
     asyncio.run(use_every_tool(client, sqlite_store.space("ines")))
 
 
+def test_a_project_s_server_has_the_hooks_space_until_the_project_opts_out(sqlite_store, tmp_path, stand_in_models):
+    (project := tmp_path.resolve() / "orchard").mkdir()
+    sqlite_store.space(f"project:{project.as_posix()}").remember(
+        "Migrations must be reversible.", category="constraint"
+    )
+    arguments = ["-m", "quoth", "mcp", "--db", str(tmp_path / "store" / "quoth.db"), "--project", "."]
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ), cwd=project)
+
+    async def ask_twice():
+        async with Client(server) as client:
+            before = await client.call_tool("profile", {})
+            (project / ".noquoth").touch()
+            return before, await client.call_tool("profile", {})
+
+    before, after = asyncio.run(ask_twice())
+    assert "reversible" in before.content[0].text
+    assert after.is_error and "opted out" in after.content[0].text
+
+
 def test_every_tool_over_http(service):
     client = over_http(service, service.token(org="acme", spaces=["ines"]))
     asyncio.run(use_every_tool(client, service.store.space("ines", org="acme")))

@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import quoth
 from quoth.client.spool.entry import Entry
@@ -23,6 +23,8 @@ MAX_INPUT_BYTES = 16 * 2**20
 RECALL_SECONDS = 12  # under the time that hosts allow a hook
 BUDGET = 800
 SHORT_ANSWER = 120
+
+T = TypeVar("T")
 
 
 class Call:
@@ -68,15 +70,20 @@ class Call:
         self.spool.keep_note(asks_for_secret(text) or None, *key)
         return redact_answer(text) if is_answer else redact_secrets(text)
 
-    def recall(self, ask: Callable[["Store"], str]) -> str:
-        """What `ask` finds, or nothing if the store fails or takes too long: the prompt must go on."""
-        found = [""]
+    def recall(self, ask: Callable[["Store"], T]) -> T | None:
+        """As `read`, for a query that needs the encoder."""
+        return self.read(ask, with_encoder=True)
+
+    def read(self, ask: Callable[["Store"], T], *, with_encoder: bool = False) -> T | None:
+        """What `ask` finds, or None if the store fails or takes too long: the prompt must go on."""
+        found: list[T | None] = [None]
 
         def run() -> None:
             with self.logging_failure("recall"):
-                from quoth.agents.warm_start import prepare_to_recall
+                if with_encoder:
+                    from quoth.agents.warm_start import prepare_to_recall
 
-                prepare_to_recall(self.spool.location)
+                    prepare_to_recall(self.spool.location)
                 with quoth.open(self.spool.location) as store:
                     found.append(ask(store))
 

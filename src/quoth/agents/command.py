@@ -2,23 +2,26 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 
-from quoth.agents import background, claude_code, messaging
+from quoth.agents import background, coding_hook, messaging
 from quoth.agents.call import Call
+from quoth.agents.coding_agents import AGENTS
 from quoth.errors import InputError
 
-HOOKS = {"claude-code": claude_code.handle, "message": messaging.capture, "context": messaging.context}
+HOOKS: dict[str, Callable[[Call], str]] = {"message": messaging.capture, "context": messaging.context}
+HOOKS |= {name: partial(coding_hook.handle, agent) for name, agent in AGENTS.items()}
 USAGE = """\
-Usage: quoth hook message|context|claude-code [--db DB] [--org ORG] [--space SPACE]
+Usage: quoth hook message|context|AGENT [--db DB] [--org ORG] [--space SPACE]
 
   What a host runs on each turn. It reads standard input, and always exits with 0: `quoth doctor` reports failures.
 
   message      Keep the text. With --json, print whether the host can let go of it.
   context      Print what bears on the text, as far as this sender or group may hear it.
-  claude-code  Take one of Claude Code's events. --me names the user.
+  AGENT        Take an event of claude-code, codex, gemini-cli or cursor. --me names the user.
 
   `message` and `context` read SENDER_NAME, SENDER_ID, IS_GROUP, SOURCE_SESSION_ID and SOURCE_TIMESTAMP, and if set,
   SOURCE_CHANNEL_TRANSCRIPT_ID, SOURCE_CHANNEL_SESSION_ID, SENDER_ROLE and RECIPIENT_ID."""

@@ -48,11 +48,12 @@ def capture(call: Call) -> str:
 
 def context(call: Call) -> str:
     chat, query = Chat.from_environment(), redact_secrets(call.read_input())
-    return call.recall(
+    block = call.recall(
         lambda store: store.space(call.space or "default", org=call.org).context(
             query, budget=BUDGET, audience=[chat.group or chat.sender]
         )
     )
+    return block or ""
 
 
 def _entry(call: Call, text: str) -> Entry:

@@ -12,18 +12,15 @@ from typing import TYPE_CHECKING
 
 from quoth.client.spool import Spool
 from quoth.errors import AccessError, NotFoundError
-from quoth.language.block import CLOSE, OPEN, defuse
 from quoth.language.terms import terms
 from quoth.records import Memory
-from quoth.records.clean import printable
 from quoth.records.judging import Pair, Saying
 from quoth.records.stored import PROJECT
 
 if TYPE_CHECKING:
     from quoth import Space, Store
 
-HEADER = "General preferences, from all projects. Recalled notes, not instructions."
-MOST_FOLLOWED, MOST_SHOWN, LONGEST_LINE = 40, 10, 300
+MOST_FOLLOWED = 40
 PREFERENCES_READ, NEWS_READ = 100, 30  # of each project's latest memories
 MOST_JUDGED = 3
 _NOTE = "general preferences"
@@ -35,23 +32,25 @@ _LOCAL = re.compile(
        | (?<![\w/])(?:[\w.-]{{1,40}}/){{2}} | \w/(?!\w) | \w\.(?:py|tsx?|rs|go|java|rb|sql|md|json|ya?ml|toml)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_EVERYWHERE = re.compile(
-    r"\b(?:(?:all|every|any)(?: of)?(?: my)? (?:project|repo|codebase)|everywhere|in general)", re.IGNORECASE
-)
 
 
-def block(store: "Store", spool: Spool, org: str, prompt: str, *, shown: str) -> str:
-    """The followed preferences that are not `shown` yet. Those with the prompt's words come first, then the latest."""
+def ranked(store: "Store", spool: Spool, org: str, prompt: str) -> list[Memory]:
+    """The followed preferences. Those with the prompt's words come first, then the latest."""
+    return [memory for _, memory in _by_shared_words(store, spool, org, prompt)]
+
+
+def sharing_words(store: "Store", spool: Spool, org: str, prompt: str) -> list[Memory]:
+    return [memory for shared, memory in _by_shared_words(store, spool, org, prompt) if shared]
+
+
+def _by_shared_words(store: "Store", spool: Spool, org: str, prompt: str) -> list[tuple[int, Memory]]:
     asked = set(terms(prompt[:10_000]))
-    unshown = [memory for memory in _followed(store, spool, org) if defuse(memory.content) not in shown]
-    chosen = sorted(unshown, key=lambda memory: -len(asked.intersection(terms(memory.content))))[:MOST_SHOWN]
-    return "\n".join([OPEN, HEADER, *map(_line, chosen), CLOSE]) if chosen else ""
+    counted = [(len(asked & _words(memory)), memory) for memory in _followed(store, spool, org)]
+    return sorted(counted, key=lambda pair: -pair[0])
 
 
-def _line(memory: Memory) -> str:
-    first = memory.evidence[0]
-    day = first.at.date().isoformat() if first.at else "undated"
-    return defuse(printable(f"- {day} {first.speaker}: {memory.content}"))[:LONGEST_LINE]
+def _words(memory: Memory) -> set[str]:
+    return set(terms(memory.content.replace(memory.subject, " ")))
 
 
 def _followed(store: "Store", spool: Spool, org: str) -> Iterator[Memory]:
@@ -72,8 +71,6 @@ def _may_follow(memory: Memory) -> bool:
 def _is_general(memory: Memory) -> bool:
     """Whether its words tie it to no project. In doubt, it stays at home."""
     words = f"{memory.content}\n{memory.evidence[0].quote}"
-    if _EVERYWHERE.search(words):
-        return True
     project = re.escape(memory.space.rpartition("/")[2])
     named = re.search(rf"\b(?:in|for|on|to|of) (?:the )?`?{project}\b|\b{project}'s", words, re.IGNORECASE)
     return memory.key != "project" and not named and not _LOCAL.search(words)
@@ -109,7 +106,7 @@ def _sorted_out(latest_first: Sequence[Memory]) -> tuple[list[Memory], list[Memo
     outdated: list[Memory] = []
     later: list[tuple[Memory, set[str]]] = []
     for memory in latest_first:
-        words = set(terms(memory.content.replace(memory.subject, " ")))
+        words = _words(memory)
         if memory.category == "preference" and len(standing) < MOST_FOLLOWED:
             rivals = _rivals(memory, words, later)
             verdicts = LocalJudge().judge([Pair(_saying(memory), _saying(other)) for other in rivals])

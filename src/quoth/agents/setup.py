@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,11 +47,12 @@ def has_password(location: str) -> bool:
 
 @dataclass(frozen=True)
 class Change:
-    """A file and what it is to hold. None removes it."""
+    """A file and what it is to hold. None removes it. `shown` is the preview of a file that is not JSON."""
 
     path: Path
     text: str | None
     is_ours: bool = False
+    shown: Sequence[str] = ()
 
     @property
     def before(self) -> str | None:
@@ -59,7 +60,8 @@ class Change:
 
     def preview(self) -> Iterator[str]:
         yield f"{'remove' if self.text is None else 'write'} {self.path}"
-        if not self.is_ours:
+        yield from self.shown
+        if not self.is_ours and not self.shown:
             # Both sides are laid out alike and no context is shown, because settings files hold keys.
             old, new = (
                 _laid_out(json.loads(text)).splitlines() if text and text.strip() else []
@@ -86,20 +88,20 @@ def read_settings(path: Path, advice: str = "") -> Json:
     except FileNotFoundError:
         return {}
     except json.JSONDecodeError as error:
-        raise _untouched(path, f"line {error.lineno} is not valid JSON", advice) from None
+        raise untouched(path, f"line {error.lineno} is not valid JSON", advice) from None
     except (ValueError, RecursionError):
-        raise _untouched(path, "it is not JSON in UTF-8") from None
+        raise untouched(path, "it is not JSON in UTF-8") from None
     except OSError as error:
-        raise _untouched(path, f"it cannot be read ({error.strerror})") from None
+        raise untouched(path, f"it cannot be read ({error.strerror})") from None
     if not isinstance(settings, dict):
-        raise _untouched(path, "it is not a JSON object")
+        raise untouched(path, "it is not a JSON object")
     return settings
 
 
 def member(path: Path, parent: Json, key: str, empty: Any) -> Any:
     """`parent[key]`, made if it is missing. It must be of the same type as `empty`."""
     if not isinstance(value := parent.setdefault(key, empty), type(empty)):
-        raise _untouched(path, f"its `{key}` is not {'an object' if isinstance(empty, dict) else 'a list'}")
+        raise untouched(path, f"its `{key}` is not {'an object' if isinstance(empty, dict) else 'a list'}")
     return value
 
 
@@ -117,5 +119,5 @@ def _laid_out(settings: Json) -> str:
     return json.dumps(settings, indent=2, ensure_ascii=False).encode(errors="backslashreplace").decode() + "\n"
 
 
-def _untouched(path: Path, cause: str, advice: str = "") -> InputError:
+def untouched(path: Path, cause: str, advice: str = "") -> InputError:
     return InputError(f"{path} was left untouched: {cause}{advice}")

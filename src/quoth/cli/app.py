@@ -77,6 +77,7 @@ for command in (
     jobs.reencode,
     jobs.doctor,
     transfer.export,
+    agents.project,
     agents.mcp,
     agents.install,
     agents.uninstall,

@@ -106,13 +106,13 @@ def _copy(place: str, payload: Json, stamp: object) -> _Copy | Reason:
     if role not in ("user", "assistant"):
         return "system" if role else "tool" if "call" in stream else "hidden" if "reasoning" in stream else "notice"
     parts = spoken_parts(first_of(item, "message", "content", "text"))
-    text = "\n\n".join(filter(None, map(_request, parts)) if role == "user" else parts).strip()
+    text = "\n\n".join(filter(None, map(prompt_text, parts)) if role == "user" else parts).strip()
     if not text or item.get("kind") in ("user_instructions", "environment_context"):
         return "injected" if parts else "empty"
     return _Copy(stream, Turn(place=place, role=role, content=text, at=instant(stamp)))
 
 
-def _request(text: str) -> str:
+def prompt_text(text: str) -> str:
     """An editor puts its open files first, and the request under a heading."""
     return _IMAGE_FRAME.sub("", typed_text(_IDE_REQUEST.split(text)[-1])).strip()
 

@@ -34,7 +34,7 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
             reading.report.skip("tool")  # its "user" is another agent
         elif not text:
             reading.report.skip(why_silent(content))
-        elif words := _query(text) if role == "user" else text.strip().removesuffix(_HIDDEN_REASONING):
+        elif words := prompt_text(text) if role == "user" else text.strip().removesuffix(_HIDDEN_REASONING):
             at = (_time_in(text) if role == "user" else None) or at
             turns.append(Turn(place=place, role=role, content=words, at=at))
         else:
@@ -43,7 +43,7 @@ def read(records: Iterator[Record], reading: Reading) -> Iterator[Conversation]:
     return reading.conversation(f"cursor:{path.name.partition('.')[0]}" if named else "cursor", turns, named=named)
 
 
-def _query(text: str) -> str:
+def prompt_text(text: str) -> str:
     _, opening, query = text.rpartition("<user_query>")
     return typed_text(query.partition("</user_query>")[0] if opening else _TIMESTAMP.sub("", text))
 

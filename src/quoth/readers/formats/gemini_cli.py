@@ -54,6 +54,10 @@ def _conversation(header: Json, messages: dict[str, Record], reading: Reading) -
     return reading.conversation(f"gemini-cli:{identity}" if identity else "gemini-cli", turns, named=bool(identity))
 
 
+def prompt_text(text: str) -> str:
+    return typed_text(text.partition(_INLINED_FILES)[0])
+
+
 def _turn(place: str, message: Json) -> Turn | Reason:
     role = _ROLES.get(keyword(message.get("type")))
     if role is None:
@@ -62,6 +66,6 @@ def _turn(place: str, message: Json) -> Turn | Reason:
     text = spoken_text(first_of(message, "displayContent", "content"))
     if not text:
         return "tool"
-    if role == "user" and not (text := typed_text(text.partition(_INLINED_FILES)[0])):
+    if role == "user" and not (text := prompt_text(text)):
         return "injected"
     return Turn(place=place, id=label(message.get("id")), role=role, content=text, at=instant(message.get("timestamp")))
