@@ -69,6 +69,7 @@ def measure(path: str, runs: int) -> None:
         "python -c pass": ([sys.executable, "-c", "pass"], said),
         "capture: hook message": (hook("message"), said),
         "capture: Claude Code's Stop": (hook("claude-code"), [event("Stop", last_assistant_message=s) for s in said]),
+        "recall: a session's start": (hook("claude-code"), [event("SessionStart", source="startup")] * runs),
         "recall: hook context": (hook("context"), asked),
         "recall: Claude Code's prompt": (hook("claude-code"), [event("UserPromptSubmit", prompt=q) for q in asked]),
     }

@@ -86,10 +86,8 @@ def test_private_tags_hold(host, store, agent):
     session.turn("I prefer tabs.\n<private>\nI love karaoke.\n</private>", "Tabs, and you love karaoke.")
     host.settle()
     space = store.space(session.space)
-    assert {m.content: m.visibility for m in space.memories()} == {
-        "User prefers tabs.": "trusted",
-        "User loves karaoke.": "private",
-    }
+    assert space.messages()[0].visibility == "private"
+    assert [memory.content for memory in space.memories() if memory.visibility != "private"] == ["User prefers tabs."]
     space.trust("Kofi")
     assert "karaoke" not in str(space.export(audience=["Kofi"]))
     at_home, elsewhere = Session(host, agent).start(), Session(host, agent, "harbour").turn("Do I love karaoke?")
