@@ -36,7 +36,7 @@ def is_in(store: "Store", org: str, name: str) -> bool:
 def space_of(folder: Path, spool: Spool, org: str, exists: Callable[[str], bool | None]) -> str:
     """`exists` says whether the store has a space, or None if it cannot tell. It is asked only for a new checkout."""
     here = checkout_of(folder)
-    seen = {Checkout(*checkout): space for *checkout, space in spool.note(_NOTE, org) or ()}
+    seen: Seen = {Checkout(*checkout): space for *checkout, space in spool.note(_NOTE, org) or ()}
     if here in seen:
         return seen[here]
     if before := _in_this_place(here, seen):
