@@ -8,7 +8,7 @@ from quoth.api.operations import OF_SPACE
 from quoth.api.space import Space
 from quoth.client.calls import over_http, request, send
 from quoth.intake.limits import checked_name
-from quoth.records import Erasure, Memory
+from quoth.records import Erasure, Memory, Receipt
 from quoth.records.wire import PromptBlock
 from quoth.storage.service import Connection
 
@@ -22,6 +22,12 @@ class RemoteSpace(Space):
     @property
     def _where(self) -> Mapping[str, str]:
         return {"org": self.org, "space": self.name}
+
+    def add(self, messages: Any, **options: Any) -> Receipt:
+        from quoth.intake.shapes import plain_messages  # a process that only reads never loads intake
+
+        receipt: Receipt = send(self, OF_SPACE["add"], plain_messages(messages), **options)
+        return receipt
 
     def remember(self, content: str, *, id: str | None = None, **options: Any) -> Memory:
         fields = {**options, "content": content, "id": secrets.token_hex(8) if id is None else id}

@@ -1,8 +1,8 @@
-"""Reading the shapes that `add` takes: strings, and OpenAI's, Anthropic's, LangChain's and Quoth's own messages."""
+"""Reading the shapes that `add` takes: strings, and the messages of Quoth, the model SDKs and the agent frameworks."""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -10,7 +10,8 @@ from itertools import islice
 from typing import Any
 
 from quoth.errors import InputError, LimitError
-from quoth.intake.frameworks import time_in, with_role
+from quoth.intake import pydantic_ai
+from quoth.intake.frameworks import WORDLESS_ITEMS, time_in, unwrapped, with_role, without_shared_id
 from quoth.intake.limits import MAX_CONTENT, MAX_MESSAGES, checked_name, checked_text
 from quoth.intake.metadata import cleaned_metadata
 from quoth.language.block import strip_blocks
@@ -63,15 +64,27 @@ class Draft:
 
 def read_drafts(given: object, redact: Callable[[str], str]) -> list[Draft]:
     """Messages with nothing in them, such as a lone image, are left out."""
-    items = _items(given)
-    drafts = (
-        _draft(item, f"message {n}" if len(items) > 1 else "the message", redact) for n, item in enumerate(items, 1)
-    )
+    drafts = (_draft(message, what, redact) for what, message in _described(given))
     return [draft for draft in drafts if draft.content.strip()]
+
+
+def plain_messages(given: object) -> list[dict[str, Any]]:
+    """All that `add` takes, as dictionaries with the roles that it would give them. Their fields are not checked."""
+    return [message for _, message in _described(given)]
+
+
+def _described(given: object) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each message, after what an error calls it."""
+    items = _items(given)
+    for n, item in enumerate(items, 1):
+        what = f"message {n}" if len(items) > 1 else "the message"
+        messages = pydantic_ai.messages_in(item, what) if pydantic_ai.is_message(item) else [_message(item, what)]
+        yield from ((what, message) for message in messages)
 
 
 def _as_mapping(value: object) -> object:
     """The SDKs' own objects are mostly pydantic models. Any other needs a `content`, and a `role` or a `type`."""
+    value = unwrapped(value)
     dump = getattr(value, "model_dump", None)
     if callable(dump):
         return dump()
@@ -84,7 +97,7 @@ def _items(given: object) -> list[object]:
     given = _as_mapping(given)
     if isinstance(given, Mapping) and "content" not in given and "messages" in given:
         given = given["messages"]
-    if isinstance(given, str | Mapping):
+    if isinstance(given, str | Mapping) or pydantic_ai.is_message(given):
         return [given]
     if not isinstance(given, Iterable) or isinstance(given, bytes | bytearray):
         raise InputError(f"messages must be a string, a message or a list of them, not {type(given).__name__}")
@@ -94,8 +107,7 @@ def _items(given: object) -> list[object]:
     return items
 
 
-def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
-    message = _message(item, what)
+def _draft(message: Mapping[str, Any], what: str, redact: Callable[[str], str]) -> Draft:
     role = ROLES.get(str(message.get("role") or "user").strip().lower())
     if role is None:
         raise InputError(f"{what} has an unknown role: use user, assistant, system or tool")
@@ -125,14 +137,14 @@ def _draft(item: object, what: str, redact: Callable[[str], str]) -> Draft:
     )
 
 
-def _message(item: object, what: str) -> Mapping[str, Any]:
+def _message(item: object, what: str) -> dict[str, Any]:
     if isinstance(item, str):
         return {"content": item}
     if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):  # LangChain's ("human", "Hello")
         return {"role": item[0], "content": item[1]}
     if not isinstance(message := _as_mapping(item), Mapping):
         raise InputError(f"{what} must be a string or an object, not {type(message).__name__}")
-    return with_role(message)
+    return without_shared_id(with_role(message))
 
 
 def _other_time(message: Mapping[str, Any]) -> datetime | None:
@@ -155,7 +167,7 @@ def _text(message: Mapping[str, Any], what: str) -> tuple[object, bool]:
     calls = [message[key] for key in ("tool_calls", "function_call") if message.get(key)]
     if _TOOL_TYPE.search(str(message.get("type"))):
         calls.append(message)
-    elif "content" not in message and not calls and message.get("type") != "reasoning":
+    elif "content" not in message and not calls and message.get("type") not in WORDLESS_ITEMS:
         raise InputError(f"{what} has no content")
     if isinstance(content, list | tuple | Mapping):
         blocks = [_block(block, what) for block in ([content] if isinstance(content, Mapping) else content)]

@@ -10,7 +10,7 @@ from quoth.api.writer import Listeners, Writer
 from quoth.errors import AccessError, InputError
 from quoth.intake.limits import checked_name
 from quoth.intake.routing import own_session
-from quoth.intake.shapes import ROLES, Draft
+from quoth.intake.shapes import ROLES, Draft, plain_messages
 from quoth.jobs.notes import NOTES_SESSION
 from quoth.records import Erasure, Memory, Receipt, Status, Surface
 from quoth.records.extraction import Turn
@@ -31,7 +31,7 @@ class ListenerWriter(Writer):
     def add(
         self, given: object, session: str | None, surface: Surface, participants: list[str] | None, wait: bool
     ) -> Receipt:
-        spoken = [self._as_own(message) for message in (given if isinstance(given, list | tuple) else [given])]
+        spoken = [self._as_own(message) for message in plain_messages(given)]
         session = self._own_session(session, spoken)
         return _discreet(super().add(spoken, session, surface, participants, wait))
 
@@ -77,17 +77,17 @@ class ListenerWriter(Writer):
     def forget(self, what: str, target: str, audience: Listeners, **options: bool) -> Erasure | None:
         return super().forget(what, target, self._audience(audience), **options)
 
-    def _as_own(self, given: object) -> dict[str, Any]:
-        message = {"content": given} if isinstance(given, str) else given
-        if not isinstance(message, Mapping):
-            raise InputError(f"a message must be a string or an object, not {type(message).__name__}")
+    def _as_own(self, message: Mapping[str, Any]) -> dict[str, Any]:
+        """It has its `content` and its `role` at the top, so that intake looks for neither in a framework's fields."""
         if ROLES.get(str(message.get("role") or "user").strip().lower(), "user") != "user":
             raise AccessError("role: a listener's token speaks only as a user")
         if str(message.get("speaker_id") or self.listener) != self.listener:
             raise AccessError("speaker_id: a listener's token speaks only as its listener")
         if (message.get("name") or self.listener) not in (self.listener, self.display_name):
             raise AccessError("name: a listener's token speaks only under its listener's id or the token's own name")
-        return {**message, "speaker_id": self.listener}
+        if "content" not in message:
+            raise InputError("a message has no content")
+        return {**message, "role": message.get("role") or "user", "speaker_id": self.listener}
 
     def _own_session(self, name: str | None, spoken: Sequence[Mapping[str, Any]]) -> str:
         """To speak in a session is to hear all that follows in it, so a listener cannot walk into one.
