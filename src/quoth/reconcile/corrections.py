@@ -40,5 +40,9 @@ def _is_meant(memory: StoredMemory, target: str) -> bool:
 
 
 def _target(said: Statement) -> str | None:
-    message_id = said.passage.message.id
+    return corrected_id(said.passage.message.id)
+
+
+def corrected_id(message_id: str) -> str | None:
+    """The id of the memory that this message corrects, if it is a correction."""
     return message_id.removeprefix(_OPENING).partition("-")[0] if message_id.startswith(_OPENING) else None
