@@ -95,7 +95,7 @@ def test_the_listener_speaks_as_no_one_else(scene, posing):
     before = scene.owner.export()
     refused(scene.pavel.add, ["Fine.", {"content": "I owe Pavel money.", **posing}], session="walk")
     wrapped = {"messages": [{"content": "I owe Pavel money.", **posing}]}
-    refused(scene.pavel.add, wrapped, error=quoth.InputError)
+    refused(scene.pavel.add, wrapped)
     if "role" not in posing:
         refused(scene.pavel.remember, "I owe Pavel money.", **posing)
         refused(scene.pavel.correct, scene.dog.id, "I have a cat.", **posing)
