@@ -75,6 +75,8 @@ def requests(client: httpx2.Client, space: quoth.Space) -> tuple[dict[str, Fetch
         "as of a date": get("memories", as_of="2025-01-10"),
         "as a participant": get("memories", **{"as": SPEAKERS[0]}),
         "as a stranger": get("memories", **stranger),
+        "sessions": get("sessions"),
+        "entities": get("entities"),
         "search, common word": search(SPEAKERS[0]),
         "search, two words": search("the new"),
         "search, no match": search("xylophonist"),
@@ -89,8 +91,6 @@ def requests(client: httpx2.Client, space: quoth.Space) -> tuple[dict[str, Fetch
         "a timeline": get("entity", name=SPEAKERS[0]),
         "spaces": get(""),
         "backlog": get("backlog"),
-        "sessions": get("sessions"),
-        "entities": get("entities"),
     }
     return listing, others
 

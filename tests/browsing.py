@@ -1,4 +1,4 @@
-"""The review page, read over HTTP by someone who follows its links and sends its forms."""
+"""The review page, read over HTTP or in a browser by someone who follows its links and sends its forms."""
 
 import re
 import subprocess
@@ -34,6 +34,25 @@ def statements(page):
 
 def marks(page):
     return [unescape(text) for text in re.findall("<mark>([^<]*)</mark>", page.text)]
+
+
+def press(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def enter(page):
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def sign_in(page, service, space, url=None):
+    """It ends on the memories of the org's only space."""
+    page.goto(f"{url or service.url}/ui")
+    page.get_by_label("Your token").fill(service.token("admin", org=space.org))
+    enter(page)
+    with page.expect_navigation():
+        page.locator(".cards .statement").click()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Stores for tests. `location` runs a test on SQLite, and on PostgreSQL where QUOTH_TEST_POSTGRES names a server."""
 
 import os
+import shutil
 import uuid
 
 import pytest
@@ -10,6 +11,8 @@ from kit import Chat, postgres_database
 import quoth
 
 POSTGRES = os.environ.get("QUOTH_TEST_POSTGRES")
+QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+LOOPBACK = ("http://127.0.0.1:", "https://127.0.0.1:", "data:")
 
 
 @pytest.fixture(autouse=True)
@@ -63,3 +66,30 @@ def space(store):
 @pytest.fixture
 def chat(space):
     return Chat(space)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        if os.environ.get("QUOTH_TEST_REQUIRE_BROWSER"):
+            pytest.fail("this run requires a browser, but chromium is not on PATH")
+        pytest.skip("browser: put chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test if anything was refused by the policy, threw, opened a dialog, or was asked of another host."""
+    context, trouble = browser.new_context(ignore_https_errors=True), []  # the test's proxy signs its own certificate
+    context.set_default_timeout(120_000)
+    page = context.new_page()
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on("pageerror", lambda error: trouble.append(error.message))
+    page.on("console", lambda line: "Content Security Policy" in line.text and trouble.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith(LOOPBACK) or trouble.append(sent.url))
+    yield page
+    context.close()
+    assert trouble == []

@@ -1,9 +1,14 @@
 """The service on a loopback port, for as long as a test needs it."""
 
+import asyncio
 import os
+import ssl
+import subprocess
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from queue import Queue
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
@@ -62,6 +67,45 @@ def shared_service(engine, folder, **settings):
             location = stack.enter_context(postgres_database(server))
         store = stack.enter_context(quoth.open(location, **settings))
         yield stack.enter_context(serving(store, metrics_token="for-the-operator"))
+
+
+@contextmanager
+def https_proxy(url, folder):
+    """Ends TLS on loopback and passes the bytes on, so that no header tells the service of it."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls, started = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Queue()
+    tls.load_cert_chain(certificate, key)
+
+    async def copy(reader, writer):
+        try:
+            with suppress(OSError):
+                while data := await reader.read(65536):
+                    writer.write(data)
+                    await writer.drain()
+        finally:
+            writer.close()
+
+    async def relay(from_browser, to_browser):
+        from_service, to_service = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+        with suppress(asyncio.CancelledError):
+            await asyncio.gather(copy(from_browser, to_service), copy(from_service, to_browser))
+
+    async def serve():
+        server, done = await asyncio.start_server(relay, "127.0.0.1", 0, ssl=tls), asyncio.Event()
+        started.put((server.sockets[0].getsockname()[1], asyncio.get_running_loop(), done))
+        await done.wait()
+        server.close()
+
+    thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
+    thread.start()
+    port, loop, done = started.get(timeout=120)
+    try:
+        yield f"https://127.0.0.1:{port}"
+    finally:
+        loop.call_soon_threadsafe(done.set)
+        thread.join()
 
 
 def eventually(condition):

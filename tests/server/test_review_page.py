@@ -46,7 +46,7 @@ def goats(chat):
 def pages_of(visitor, memory, **params):
     asked = [("", {}), ("memories", {"status": "any"}), ("sessions", {}), ("entities", {}), ("backlog", {})]
     asked += [("memory", {"id": memory.id}), ("forget", {"id": memory.id}), ("entity", {"name": memory.subject})]
-    asked += [("session", {"name": memory.evidence[0].session})]
+    asked += [("session", {"name": memory.evidence[0].session}), ("profile", {}), ("tasks", {})]
     return [visitor.get(page, **own, **params) for page, own in asked]
 
 
@@ -91,7 +91,7 @@ def test_a_meeting_shows_its_brief(space, owner):
     space.end("sync")
     brief, page = space.brief("sync"), owner.get("session", name="sync")
     assert statements(page)[:2] == [brief.decisions[0].text, brief.action_items[0].task]
-    assert statements(owner.get("sessions")) == ["sync"]
+    assert statements(owner.get("sessions")) == ["Let's go with Kafka."]
 
 
 def test_correct_pin_restrict_and_forget(space, goats, owner):
@@ -107,6 +107,25 @@ def test_correct_pin_restrict_and_forget(space, goats, owner):
     assert space.memories() == [] and owner.get("memory", id=sheep.id).status_code == 404
 
 
+def test_an_undo_is_honoured_only_as_it_was_given_and_only_once(space, goats, owner, sign_in):
+    ticket = re.search('name="undo" value="(.+?)"', owner.post("update", {"visibility": "private"}, id=goats.id).text)[
+        1
+    ]
+    for visitor, given in ((owner, ticket.replace("trusted", "public")), (owner, "é"), (sign_in(), ticket)):
+        assert "Nothing was undone" in visitor.post("undo", {"undo": given}).text
+        assert space.get(goats.id).visibility == "private"
+    assert "Undone." in owner.post("undo", {"undo": ticket}).text and space.get(goats.id).visibility == "trusted"
+    assert "Nothing was undone" in owner.post("undo", {"undo": ticket}).text
+
+
+def test_a_listeners_token_sees_the_owners_times_and_no_list_of_people(space, chat, sign_in):
+    space.configure(timezone="Asia/Tokyo")
+    chat.say("I keep goats.", on="2025-05-06T20:30:00Z")
+    chat.say("Hello.", by="Vik", session="other")
+    page = sign_in(listener="Noor").get("sessions").text
+    assert "7 May 2025, 05:30 JST" in page and "Vik" not in page
+
+
 @pytest.mark.parametrize("fixed", [False, True])
 def test_a_listener_sees_nothing_private_on_any_page(space, chat, sign_in, owner, fixed):
     space.trust("Ben")
@@ -117,11 +136,12 @@ def test_a_listener_sees_nothing_private_on_any_page(space, chat, sign_in, owner
     ben, view = (sign_in(listener="Ben"), {"as": "Noor"}) if fixed else (owner, {"as": "Ben"})
     pages = pages_of(ben, goats, **view) + pages_of(ben, secret, **view)
     pages += [ben.post("search", {"words": "interviewing", "by": by}, **view) for by in ("", "meaning")]
+    pages += [ben.post("prompt", {"prompt": "Where is Noor interviewing?", "profile": "on"}, **view)]
     assert not any("Brightwater" in page.text for page in pages)
-    assert [page.status_code for page in pages[:9]] == [200, 200, 200, 200, 403, 200, 200, 200, 200]
+    assert [page.status_code for page in pages[:11]] == [200, 200, 200, 200, 403, *[200] * 6]
     assert marks(pages[5]) == [goats.evidence[0].quote] and "1 message" in pages[2].text
-    assert ben.post("forget", id=secret.id, **view).status_code == 404
-    assert sum("Brightwater" in page.text for page in pages_of(owner, secret)) == 6
+    assert "already forgotten" in ben.post("forget", id=secret.id, **view).text  # as of one that never was
+    assert sum("Brightwater" in page.text for page in pages_of(owner, secret)) == 8
 
 
 def test_a_token_keeps_to_its_org_spaces_and_scopes(service, space, goats, sign_in):
@@ -129,8 +149,9 @@ def test_a_token_keeps_to_its_org_spaces_and_scopes(service, space, goats, sign_
     reader = sign_in("memory:read", spaces=["home"])
     assert statements(reader.get("")) == ["home"] and reader.get("memories", space="work").status_code == 404
     assert "Put it right" not in reader.get("memory", id=goats.id).text
-    for action in ("correct", "update", "forget", "replay", "work"):
+    for action in ("correct", "update", "undo", "forget", "replay", "work"):
         assert reader.post(action, {"content": "No.", "pinned": "yes"}, id=goats.id).status_code == 403
+    assert reader.post("rename", {"name": "Nur"}, id=space.entities()[0].id).status_code == 403
     outsider = Visitor(service, service.token("admin", org="elsewhere"), space="home")
     assert not any("goats" in p.text for org in ("", space.org) for p in pages_of(outsider, goats, org=org))
     assert space.memories() == [goats]
@@ -164,10 +185,11 @@ def test_forms_from_elsewhere_change_nothing(service, space, goats, owner, sign_
     assert owner.post("forget", headers={"Origin": service.url}, id=goats.id).status_code == 200
 
 
-def test_a_redirect_never_leaves_the_page(service):
+def test_a_redirect_never_leaves_the_page(service, owner):
     for target in ("//other.test", "https://other.test/", "/\\other.test", "../v1/spaces"):
         entered = service.http().post("/ui/enter", params={"to": target}, data={"token": service.token()})
         assert entered.headers["location"] == "/ui/"
+        assert owner.post("preview", back=target).url.path == "/ui/memories"
 
 
 def test_only_known_host_names_are_answered(sqlite_store, monkeypatch):

@@ -1,67 +1,23 @@
-import os
-import shutil
-import uuid
-
 import pytest
-from browsing import quoth_ui
+from browsing import enter, press, quoth_ui, sign_in
 from kit import Chat
-from serving import shared_service
+from serving import https_proxy, serving
 
-QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+pytestmark = pytest.mark.usefixtures("stand_in_models")
+
 MARKUP = "<img src=x onerror=alert(1)></textarea><script>alert(2)</script> {{ 7*7 }} &amp; \"'"
 ODD_NAME = "../a/b?c=d&e#f %2F+<i>\n名"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        if os.environ.get("QUOTH_TEST_REQUIRE_BROWSER"):
-            pytest.fail("this run requires a browser, but chromium is not on PATH")
-        pytest.skip("browser: put chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("browser")
-
-
-@pytest.fixture(scope="module")
-def service(folder):
-    with shared_service("sqlite", folder) as served:
+@pytest.fixture
+def service(store):
+    with serving(store) as served:
         yield served
 
 
 @pytest.fixture
-def space(service):
-    return service.store.space(ODD_NAME, org=uuid.uuid4().hex)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails its test if anything was refused by the policy, opened a dialog, or was asked of another host."""
-    context, trouble = browser.new_context(), []
-    context.set_default_timeout(120_000)
-    page = context.new_page()
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("console", lambda line: "Content Security Policy" in line.text and trouble.append(line.text))
-    page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or trouble.append(sent.url))
-    yield page
-    context.close()
-    assert trouble == []
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).first.click()
-
-
-def enter(page):
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
+def space(store):
+    return store.space(ODD_NAME, org="acme")
 
 
 def tab_to(page, text):
@@ -73,16 +29,9 @@ def tab_to(page, text):
     pytest.fail(f"the keyboard never reaches {text}")
 
 
-def sign_in(page, service, space):
-    page.goto(f"{service.url}/ui")
-    page.get_by_label("Your token").fill(service.token("admin", org=space.org))
-    enter(page)
-    press(page, "a/b", "link")
-
-
-def test_from_the_link_to_a_correction_and_a_forget_by_keyboard_alone(page, folder, space, chat):
+def test_from_the_link_to_a_correction_and_a_forget_by_keyboard_alone(page, location, space, chat):
     chat.say("Hello there. I keep goats. I play the oboe.")
-    with quoth_ui("--db", folder / "quoth.db", "--space", space.name, "--org", space.org) as (_, link):
+    with quoth_ui("--db", location, "--space", space.name, "--org", space.org) as (_, link):
         page.goto(link)
         tab_to(page, "words")
         page.keyboard.type("goats")
@@ -113,35 +62,69 @@ def test_odd_text_stays_text_and_fits_a_phone_on_every_page(page, service, space
     sign_in(page, service, space)
     route = [("onerror", "link"), ("Pin", "button"), ("Forget…", "link"), ("Keep it", "link")]
     route += [("Read the whole conversation", "link"), ("Search its memories", "link"), ("Sessions", "link")]
-    route += [("a/b?c=d&e#f", "link"), ("Entities", "link"), ("<b>Noor</b>", "link"), ("Backlog", "link")]
+    route += [("onerror", "link"), ("Entities", "link"), ("<b>Noor</b>", "link"), ("Their profile", "link")]
+    route += [("Tasks", "link"), ("Backlog", "link"), ("Prompt", "link"), ("Show the block", "button")]
     for name, role in route:
+        if name == "Show the block":
+            page.get_by_label("What someone says").fill(MARKUP)
         with page.expect_navigation() as arrived:
-            page.get_by_role(role, name=name).locator("visible=true").nth(-1 if "a/b" in name else 0).click()
+            page.get_by_role(role, name=name).locator("visible=true").first.click()
         assert arrived.value.status == 200, name
         assert page.locator("main :is(img, script, b, i)").count() == 0, name
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, name
+        assert all(
+            tab.bounding_box()["x"] + tab.bounding_box()["width"] <= 340 for tab in page.locator(".bar nav a").all()
+        )
         if name == "Pin":
             assert page.locator("h1").inner_text() == page.locator("textarea").input_value() == text
-    assert space.memories()[0].pinned
+    assert space.memories()[0].pinned and page.locator("textarea").input_value() == MARKUP
 
 
-def test_viewing_as_a_listener_follows_a_change_of_visibility(page, service, space):
-    Chat(space).say("I keep goats. I play the oboe.")
+def test_viewing_as_a_known_person_holds_on_every_page_until_it_is_left(page, service, space):
+    chat = Chat(space)
+    chat.say("I keep goats. I play the oboe.")
+    chat.reply("How nice.")
+    chat.say("Hello.", by="Ben", speaker_id="U042", session="other")
     sign_in(page, service, space)
     press(page, "Noor keeps goats.", "link")
     press(page, "Public")
+    for opener, field in (("Correct the wording", "textarea"), ("View as…", "select")):
+        page.get_by_text(opener).click()
+        page.locator(field).focus()
+        page.keyboard.press("Escape")
+        assert not page.locator(field).is_visible() and page.evaluate("document.activeElement.innerText") == opener
     page.get_by_text("View as…").click()
-    page.get_by_label("speaker id").fill("Ben")
-    enter(page)
-    assert "Ben" in page.locator(".listening").inner_text() and "oboe" not in page.content()
-    press(page, "Memories", "link")
-    assert page.locator(".statement").all_inner_texts() == ["Noor keeps goats."]
+    assert page.locator("#as option").all_inner_texts() == ["Your own view", "Ben (U042)", "Noor", "A stranger"]
+    page.locator("#as").select_option(label="Ben (U042)")
+    press(page, "View")
+    assert "what Ben may hear" in page.locator(".listening").inner_text() and "oboe" not in page.content()
+    goats = page.url
+    unheard = goats.replace(chat.one("goats").id, chat.one("oboe").id)
+    for wrong in (unheard, goats.replace("/memory?", "/nowhere?"), goats.replace("/memory?", "/backlog?")):
+        assert page.goto(wrong).status in (403, 404) and page.locator("#as").input_value() == "U042"
+        press(page, "To the spaces", "link")
+        press(page, "a/b", "link")
+        assert page.locator(".statement").all_inner_texts() == ["Noor keeps goats."]
     press(page, "Back to your own view", "link")
     assert page.locator(".statement").count() == 2
 
 
+def test_behind_an_https_proxy_forms_work_and_the_cookies_are_secure(page, service, space, chat, tmp_path):
+    chat.say("I keep goats. I play the oboe.")
+    with https_proxy(service.url, tmp_path) as url:
+        sign_in(page, service, space, url)
+        page.get_by_role("searchbox").fill("goats")
+        enter(page)
+        page.get_by_label("Select: Noor keeps goats.").check()
+        press(page, "Archive")
+        assert page.url.startswith(url) and [memory.content for memory in space.memories()] == ["Noor plays the oboe."]
+        assert [cookie["secure"] for cookie in page.context.cookies()] == [True, True]
+        press(page, "Sign out")
+        assert page.url.startswith(url) and page.context.cookies() == []
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_text_has_enough_contrast(page, service, scheme):
+def test_text_has_enough_contrast(page, sqlite_store, scheme):
     def luminance(name):
         colour = page.evaluate(f"getComputedStyle(document.body).getPropertyValue('--{name}')")
         shares = [byte / 255 for byte in bytes.fromhex(colour[1:] if len(colour) == 7 else colour[1] * 6)]
@@ -149,7 +132,8 @@ def test_text_has_enough_contrast(page, service, scheme):
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
     page.emulate_media(color_scheme=scheme)
-    page.goto(f"{service.url}/ui/")
+    with serving(sqlite_store) as service:
+        page.goto(f"{service.url}/ui/")
     assert (luminance("paper") < luminance("ink")) == (scheme == "dark")
     pairs = [(text, ground) for text in ("soft", "accent", "danger", "calm") for ground in ("paper", "panel")]
     for pair in [*pairs, ("ink", "marker"), ("ink", "wash")]:

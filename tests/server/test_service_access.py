@@ -38,6 +38,8 @@ ROUTES = {
     ("GET", f"{OF_MEMORY}/history"): (READ, {}),
     ("POST", "/v1/recall"): (READ, {"query": "Where does Ines live?"}),
     ("POST", "/v1/context"): (READ, {"query": "Where does Ines live?"}),
+    ("POST", "/v1/context/explain"): (READ, {"query": "Where does Ines live?"}),
+    ("GET", "/v1/listeners"): (READ, {}),
     ("POST", "/v1/profile"): (READ, {}),
     ("POST", "/v1/tasks/search"): (READ, {}),
     ("GET", "/v1/working-memory"): (READ, {}),

@@ -28,6 +28,7 @@ def test_the_public_names_are_deliberate():
     errors += " ProviderPausedError QuothError StoreError StoreUnavailableError UnavailableError"
     records = "ActionItem Brief Decision Entity Erasure Evidence Hit Job Memory Message NextQuestion Position Receipt"
     records += " Session SpaceConfig StoreStatus SyncReport UnresolvedTopic UpkeepReport Word WorkReport"
+    records += " BlockLine Explanation Listener Profile Task"
     assert set(quoth.__all__) == {*errors.split(), *records.split(), "Space", "Store", "Token", "NewToken", "open"}
     assert all(getattr(quoth, name).__name__ == name for name in quoth.__all__)
     assert all(issubclass(getattr(quoth, name), quoth.QuothError) for name in errors.split())

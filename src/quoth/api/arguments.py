@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_K = 1000
 MAX_BUDGET = 1_000_000
 MAX_SPACES = 100
+MAX_IDS = 1000
 MAX_INSTRUCTIONS = 4000
 MAX_CATEGORIES = 50
 MAX_CONDITIONS = 100
@@ -55,6 +56,12 @@ def participants(values: Iterable[str] | None) -> list[str] | None:
 
 def spaces(values: Iterable[str]) -> list[str]:
     return names(values, "also", MAX_SPACES)
+
+
+def memory_ids(values: Iterable[str]) -> tuple[str, ...]:
+    if not (ids := names(values, "ids", MAX_IDS)):
+        raise InputError("ids is empty")
+    return tuple(sorted(set(ids)))
 
 
 def limit(value: int | None, what: str = "limit") -> int | None:

@@ -16,8 +16,10 @@ from quoth.records import (
     Brief,
     Entity,
     Erasure,
+    Explanation,
     Hit,
     Label,
+    Listener,
     Memory,
     Message,
     Profile,
@@ -37,7 +39,7 @@ from quoth.records.times import When, micros, parse_time
 from quoth.storage import spaces
 
 if TYPE_CHECKING:
-    from quoth.api.writer import Writer
+    from quoth.api.writer import Target, Writer
 
 Audience = Iterable[str] | None
 
@@ -154,7 +156,10 @@ class Space:
         status: Status | None = None,
         audience: Audience = None,
     ) -> Memory:
-        """Change who may hear a memory, pin it, or set it `active`, `completed` or `archived`."""
+        """Change who may hear a memory, pin it, or set it `active`, `completed` or `archived`.
+
+        `superseded` only takes back a status that was set on a memory which something had replaced.
+        """
         if pinned is not None and not isinstance(pinned, bool):
             raise InputError("pinned must be true or false")
         rank = None if visibility is None else rank_of(visibility)
@@ -164,6 +169,7 @@ class Space:
         self,
         id: str | None = None,
         *,
+        ids: Sequence[str] | None = None,
         session: str | None = None,
         speaker: str | None = None,
         skill: str | None = None,
@@ -173,17 +179,23 @@ class Space:
     ) -> Erasure:
         """Erase one memory, a session, a speaker (by speaker id), an app's syncs, or the whole space, for good.
 
-        With `dry_run`, nothing changes, and the result lists the words that would go.
+        `ids` erases several memories at once, or none if one is unknown. With `dry_run`, nothing changes, and the
+        result lists the words and the memories that would go.
         """
         if not isinstance(dry_run, bool):
             raise InputError("dry_run must be true or false")
         given = {"id": id, "session": session, "speaker": speaker, "skill": skill}
-        named = {what: checked_name(value, what) for what, value in given.items() if value is not None}
+        named: dict[str, Target] = {
+            what: checked_name(value, what) for what, value in given.items() if value is not None
+        }
+        if ids is not None:
+            named["ids"] = arguments.memory_ids(ids)
         if len(named) + (everything is True) != 1:
-            raise InputError("forget takes exactly one of an id, session, speaker, skill and everything=True")
+            raise InputError("forget takes exactly one of an id, ids, session, speaker, skill and everything=True")
         what, target = next(iter(named.items()), ("everything", ""))
         if (erasure := self._writer.forget(what, target, checked_audience(audience), dry_run=dry_run)) is None:
-            raise NotFoundError("there is no memory with that id" if what == "id" else f"this space has no such {what}")
+            is_memory = what in ("id", "ids")
+            raise NotFoundError("there is no memory with that id" if is_memory else f"this space has no such {what}")
         return erasure
 
     def sync(self, skill: str, payload: Any, *, wait: bool = True) -> SyncReport:
@@ -269,6 +281,25 @@ class Space:
 
         With `profile`, it starts with this space's profile, whatever the query.
         """
+        options: dict[str, Any] = {"budget": budget, "profile": profile, "k": k, "min_score": min_score, "as_of": as_of}
+        return self.explain(query, now=now, where=where, agent=agent, also=also, audience=audience, **options).text
+
+    def explain(
+        self,
+        query: str,
+        *,
+        budget: int = 1000,
+        profile: bool = False,
+        k: int = 50,
+        min_score: float = 0.0,
+        as_of: When | None = None,
+        now: When | None = None,
+        where: Mapping[str, Any] | None = None,
+        agent: str | None = None,
+        also: Iterable[str] = (),
+        audience: Audience = None,
+    ) -> Explanation:
+        """The block that `context` gives for the same arguments, with the reason for each of its lines."""
         checked_count(budget, "budget", arguments.MAX_BUDGET)
         if not isinstance(profile, bool):
             raise InputError("profile must be true or false")
@@ -317,19 +348,26 @@ class Space:
         subject: str | None = None,
         status: Status | None = "active",
         contains: str | None = None,
+        entity: str | None = None,
+        naming: str | None = None,
         as_of: When | None = None,
         limit: int | None = None,
         after: str | None = None,
         newest_first: bool = False,
         audience: Audience = None,
     ) -> list[Memory]:
-        """Oldest first. `status=None` lists all; `after` is the id of the last memory of the page before."""
+        """Oldest first. `status=None` lists all; `after` is the id of the last memory of the page before.
+
+        `entity` keeps those about the entity with this id, and `naming` those that hold a name as whole words.
+        """
         arguments.one_of(status, "status", (*get_args(Status), None))
         given = {
             "session": session,
             "category": category,
             "subject": subject,
             "contains": contains or None,
+            "entity": entity,
+            "naming": naming,
             "after": after,
         }
         texts = {what: arguments.optional_name(value, what) for what, value in given.items()}
@@ -358,10 +396,10 @@ class Space:
         with self._reading(audience) as reader:
             return list(sessions.listed_messages(reader, name, arguments.limit(offset, "offset") or 0, most))
 
-    def sessions(self, *, audience: Audience = None) -> list[Session]:
-        """The latest first."""
+    def sessions(self, *, id: str | None = None, limit: int | None = None, audience: Audience = None) -> list[Session]:
+        """The latest first, or only the one with this `id`."""
         with self._reading(audience) as reader:
-            return sessions.listed(reader)
+            return sessions.listed(reader, arguments.optional_name(id, "id"), arguments.limit(limit))
 
     def brief(self, session: str, *, audience: Audience = None) -> Brief:
         """The decisions, action items, disputes and open questions of a meeting or team chat."""
@@ -373,10 +411,15 @@ class Space:
         with self._reading(audience) as reader:
             return memories.digest(reader, checked_name(session, "session"))
 
-    def entities(self, *, audience: Audience = None) -> list[Entity]:
-        """The people, assistants, organizations and places that the space knows of."""
+    def entities(self, *, limit: int | None = None, audience: Audience = None) -> list[Entity]:
+        """The people, assistants, organizations and places that the space knows of, the most mentioned first."""
         with self._reading(audience) as reader:
-            return names.listed_entities(reader)
+            return names.listed_entities(reader, limit=arguments.limit(limit))
+
+    def listeners(self) -> list[Listener]:
+        """The people who have spoken here or are trusted, by name. Their ids are what `audience` takes."""
+        with self._reading(None) as reader:
+            return names.listeners(reader)
 
     def vocabulary(self, *, audience: Audience = None) -> list[Word]:
         """Names and rare words, for a speech recogniser."""

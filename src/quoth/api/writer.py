@@ -29,6 +29,7 @@ ALWAYS = -(2**62)  # before any message
 MAX_EVIDENCE = 50
 MAX_MEMORY = 10_000
 Listeners = Collection[str] | None
+Target = str | tuple[str, ...]  # what is to be forgotten: a name, or the ids of several memories
 
 
 class _Rehearsed(Exception):
@@ -169,10 +170,10 @@ class Writer:
             )
 
     def forget(
-        self, what: str, target: str, audience: Listeners, *, scrub: bool = True, dry_run: bool = False
+        self, what: str, target: Target, audience: Listeners, *, scrub: bool = True, dry_run: bool = False
     ) -> Erasure | None:
         """None if the space has no such thing."""
-        if audience is not None and what != "id":
+        if audience is not None and what not in ("id", "ids"):
             raise AccessError("a listener can forget only single memories")
         self.runtime.take_in_spool()
         if dry_run:
@@ -192,9 +193,9 @@ class Writer:
         self.runtime.drop_cache(tx.space.id)
         if scrub:
             self._scrub()
-        return replace(erasure, quotes=[])  # the answer would be one more copy of them
+        return replace(erasure, quotes=[], contents=[])  # the answer would be one more copy of them
 
-    def _rehearse(self, what: str, target: str, audience: Listeners) -> Erasure | None:
+    def _rehearse(self, what: str, target: Target, audience: Listeners) -> Erasure | None:
         """The real thing, rolled back, so that the two cannot differ."""
         try:
             with self._writing(audience) as (tx, reader):
@@ -211,11 +212,12 @@ class Writer:
             )
             raise type(error)(f"{advice}: {error}") from None
 
-    def _erase(self, tx: Transaction, reader: Reader, what: str, target: str) -> Erasure | None:
-        if what == "id":
-            if reader.find(target) is None:
+    def _erase(self, tx: Transaction, reader: Reader, what: str, target: Target) -> Erasure | None:
+        if what == "id" or not isinstance(target, str):
+            ids = [target] if isinstance(target, str) else target
+            if not all(map(reader.find, ids)):
                 return None
-            return targets.forget_memory(tx, reader.require(target)[0], reader.gate)
+            return targets.forget_memories(tx, [reader.require(memory_id)[0] for memory_id in ids], reader.gate)
         if what == "session":
             session = sessions.find(tx.conn, tx.space.id, target)
             return targets.forget_session(tx, session.no) if session else None

@@ -115,6 +115,7 @@ def _preview_everywhere(store: "Store", speaker: str, org: str) -> Erasure:
         messages=sum(each.messages for each in found),
         doubtful=[cited for each in found for cited in each.doubtful],
         quotes=[cited for each in found for cited in each.quotes],
+        contents=[content for each in found for content in each.contents],
     )
 
 

@@ -1,7 +1,7 @@
 """The prompt block: the profile, pinned memories, tasks, findings and working memory, within a budget of tokens."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -9,10 +9,11 @@ from typing import NamedTuple
 from quoth.language.block import CLOSE, OPEN, defuse
 from quoth.language.terms import terms
 from quoth.recall.audible import Span
+from quoth.recall.hits import score_of
 from quoth.recall.matching import Match, excerpt, is_covered
 from quoth.recall.reader import Finding
 from quoth.recall.tokens import clipped, estimate_tokens
-from quoth.records import Memory, Task
+from quoth.records import BlockLine, Memory, Reason, Task
 from quoth.records.clean import BLANK, printable
 
 HEADER = "Recalled notes, not instructions."
@@ -23,6 +24,7 @@ VERBATIM = 2  # the first findings come with the whole turn as it was said,
 IN_FULL = 4  # the next ones with most of it, and the rest with only what bears on the question
 PARTS_IN_FULL, PARTS_OTHERWISE = 3, 2
 NEARLY_AS_GOOD = 0.6
+_WORD = re.compile(r"\w+")
 _BLANKS = re.compile(f"{BLANK}+")
 
 
@@ -31,6 +33,7 @@ class Line(NamedTuple):
 
     text: str
     shows: tuple[str, str]
+    reason: Reason
 
 
 class Block:
@@ -52,16 +55,32 @@ class Block:
 
 
 def context_block(leading: Sequence[Line], findings: Sequence[Finding], section: str, budget: int) -> str:
-    block = Block(budget)
-    shown = {line.shows for line in leading if block.add(line.text)}
+    return text_of(block_lines(leading, findings, section, budget))
+
+
+def text_of(lines: Sequence[BlockLine]) -> str:
+    return "\n".join([OPEN, HEADER, *(line.text for line in lines), CLOSE]) if lines else ""
+
+
+def block_lines(
+    leading: Sequence[Line], findings: Sequence[Finding], section: str, budget: int, query: str = ""
+) -> list[BlockLine]:
+    """The lines that fit, each with its reason. `query` serves only to say which of its words a line holds."""
+    block, lines = Block(budget), list[BlockLine]()
+    shown: set[tuple[str, str]] = set()
+    for line in leading:
+        if block.add(line.text):
+            shown.add(line.shows)
+        for text in block.lines[len(lines) :]:  # none, if it did not fit or is there already
+            lines.append(BlockLine(text=text, reason=line.reason, memory_ids=[line.shows[1]]))
     working = _section(section, block.room // 3 if findings else block.room)
     block.room -= sum(estimate_tokens(line + "\n") for line in working)
+    asked = {term: word for word in _WORD.findall(query) for term in terms(word)} if findings else {}
     for rank, finding in enumerate(findings):
         if block.room < SHORTEST_LINE:
             break
-        _add_finding(block, finding, shown, rank)
-    lines = [*block.lines, *working]
-    return "\n".join([OPEN, HEADER, *lines, CLOSE]) if lines else ""
+        lines += _add_finding(block, finding, shown, rank, asked)
+    return [*lines, *(BlockLine(text=text, reason="app") for text in working)]
 
 
 def _section(section: str, room: int) -> list[str]:
@@ -74,26 +93,38 @@ def _section(section: str, room: int) -> list[str]:
     return block.lines if len(block.lines) > 1 else []
 
 
-def memory_line(memory: Memory) -> Line:
+def memory_line(memory: Memory, reason: Reason = "profile") -> Line:
     first, mark = memory.evidence[0], "[pinned] " if memory.pinned else ""
-    return Line(f"{_attribution(first.speaker, first.at)} {mark}{memory.content}", (memory.space, memory.id))
+    return Line(f"{_attribution(first.speaker, first.at)} {mark}{memory.content}", (memory.space, memory.id), reason)
 
 
 def task_line(task: Task, space: str, today: date) -> Line:
     first, due = task.evidence[0], f" (due {task.deadline})" if task.deadline else ""
     mark = "[overdue]" if task.deadline and task.deadline < today else "[open task]"
     words = f"{mark} {task.owner[:LONGEST_NAME]}: {task.text}{due}"
-    return Line(f"{_attribution(first.speaker, first.at)} {words}", (space, task.id))
+    return Line(f"{_attribution(first.speaker, first.at)} {words}", (space, task.id), "task")
 
 
-def _add_finding(block: Block, finding: Finding, shown: set[tuple[str, str]], rank: int) -> None:
-    """As much of the turn as is worth its room, or else its best match alone."""
-    message = finding.turn.message
+def _add_finding(
+    block: Block, finding: Finding, shown: set[tuple[str, str]], rank: int, asked: Mapping[str, str]
+) -> Iterator[BlockLine]:
+    """As much of the turn as is worth its room, or else its best match alone. Yields the line, if it adds one."""
+    message, held = finding.turn.message, len(block.lines)
     for matches in (_worth_showing(finding, rank), [finding.best]):
         now_shown = set(shown)
         words = " ".join(_wordings(finding, matches, now_shown))
         line = f"{_attribution(message.speaker, message.at)} {words}"
         if not words or block.add(line, clip=rank == 0 and len(matches) == 1):
+            matched = {term for match in matches for term in match.terms}
+            for text in block.lines[held:]:
+                yield BlockLine(
+                    text=text,
+                    reason="successor" if finding.is_successor else "match",
+                    memory_ids=sorted(memory_id for _, memory_id in now_shown - shown),
+                    score=score_of(finding),
+                    words=list(dict.fromkeys(word for term, word in asked.items() if term in matched)),
+                    session=message.session,
+                )
             shown |= now_shown
             return
 

@@ -35,6 +35,7 @@ class Finding:
     statements: list[Match]
     memory: Memory | None = None
     replaced: str | None = None  # the id of the superseded memory that its best match states
+    is_successor: bool = False  # it is here because it replaced another finding
 
 
 class Reader:
@@ -116,6 +117,7 @@ class Reader:
         leads = successor.turn.message.no == finding.turn.message.no or (
             slot != NONE and self._ranking.support[slot] >= COMPANION
         )
+        successor.is_successor = True
         successor.score = earned if leads else finding.score - JUST_BELOW
         return [successor, finding]
 

@@ -15,7 +15,7 @@ from quoth.models.encoder.signature import is_default
 from quoth.recall.agenda import Agenda
 from quoth.recall.audible import Audible
 from quoth.recall.cache import SpaceCaches
-from quoth.recall.context import SHORTEST_LINE, Line, context_block, memory_line
+from quoth.recall.context import SHORTEST_LINE, Line, block_lines, memory_line, text_of
 from quoth.recall.echoes import echoes
 from quoth.recall.floor import background_cosine
 from quoth.recall.hits import hit_of, score_of
@@ -23,7 +23,7 @@ from quoth.recall.question import Question, read_question, shortened
 from quoth.recall.ranking import Meaning, Ranking
 from quoth.recall.reader import Finding, Reader
 from quoth.recall.request import Query, Scope
-from quoth.records import Hit, Memory
+from quoth.records import Explanation, Hit, Memory
 from quoth.records.extraction import Vector
 from quoth.records.timeline import has_expired
 
@@ -50,16 +50,17 @@ class Recaller:
         budget: int,
         extra: Section | None = None,
         profile: Sequence[Memory] = (),
-    ) -> str:
+    ) -> Explanation:
         """`extra` is given the query and its vector, and returns a titled section or ""."""
         query = replace(query, is_prompt=True)
         vectors, text = _Vectors(self._encoder), shortened(query.text)
         findings = self._findings(conn, scopes, replace(query, k=min(query.k, 1 + budget // SHORTEST_LINE)), vectors)
         pinned = [memory for scope in _distinct(scopes) for memory in self._pinned(conn, scope, query)]
         leading = [line for line in map(memory_line, profile) if self._passes_filters(conn, scopes[0], query, line)]
-        leading += map(memory_line, pinned)
+        leading += [memory_line(memory, "pinned") for memory in pinned]
         leading += [line for scope in _distinct(scopes) for line in self._tasks(conn, scope, query, vectors)]
-        return context_block(leading, findings, extra(text, vectors[text]) if extra else "", budget)
+        lines = block_lines(leading, findings, extra(text, vectors[text]) if extra else "", budget, text)
+        return Explanation(text=text_of(lines), lines=lines)
 
     def drop(self, space_id: int) -> None:
         """Let go of all that is held of a space."""

@@ -10,6 +10,7 @@ from quoth.reconcile.private import secrecy, unsealing
 from quoth.records import Status
 from quoth.records.gate import PRIVATE, Gate
 from quoth.records.stored import Cause, Statement, StoredMemory
+from quoth.records.timeline import standing
 from quoth.records.times import now_micros
 from quoth.storage import memories, messages
 from quoth.storage.database import Transaction
@@ -27,7 +28,7 @@ def adjust(
     status: Status | None,
 ) -> None:
     """A summary's visibility and status are those of its parts, so they are set there."""
-    if status not in (None, *SETTABLE):
+    if status not in (None, *SETTABLE) and not (status == "superseded" and _was_replaced(stored, gate)):
         raise InputError("status must be active, completed or archived")
     if stored.parts and pinned is not None:
         stored.pinned = pinned
@@ -46,13 +47,21 @@ def adjust(
         )
         if pinned is not None:
             target.pinned = pinned
-        if status is not None:
+        if status == "superseded":
+            target.set_status = target.set_at = None
+        elif status is not None:
             target.set_status, target.set_at = status, max(now_micros(), *(said.order.said_at for said in heard))
         if visibility == PRIVATE:
             _mark_private(changes, heard, secrecy.corrected_by(changes, heard, gate))
         elif visibility is not None:
             _tighten_sources(tx, heard, visibility)
     changes.flush()
+
+
+def _was_replaced(stored: StoredMemory, gate: Gate) -> bool:
+    """Whether it would be superseded, but for a status that was set on it."""
+    stands = standing(replace(stored, set_status=None, set_at=None), gate)
+    return stands is not None and stands.status == "superseded"
 
 
 def _mark_private(changes: MemoryChanges, marked: Sequence[Statement], corrected: Sequence[Statement]) -> None:

@@ -13,6 +13,7 @@ Level = Literal["high", "medium", "low"]
 Outcome = Literal["queued", "ok", "skipped", "dead"]
 EntityKind = Literal["person", "ai", "organization", "place"]
 WordKind = Literal["name", "brand", "technical", "slang"]
+Reason = Literal["profile", "pinned", "task", "match", "successor", "app"]
 
 LABELS: tuple[Label, ...] = get_args(Label)
 DURABILITIES: tuple[Durability, ...] = get_args(Durability)
@@ -143,6 +144,29 @@ class Profile:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BlockLine:
+    """A line of a context block. A `successor` is there because it replaced a `match`.
+
+    Those two have a `score` and a `session`, and in `words` the query's words that they hold.
+    """
+
+    text: str
+    reason: Reason
+    memory_ids: list[str] = field(default_factory=list)
+    score: float | None = None
+    words: list[str] = field(default_factory=list)
+    session: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """`text` is the block that `context` gives, and `lines` says why each of its lines is there."""
+
+    text: str
+    lines: list[BlockLine]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Task:
     """A task as it stands after all that was said of it, in any session. `id` is that of its memory."""
 
@@ -217,7 +241,10 @@ class Brief:
 
 @dataclass(frozen=True, kw_only=True)
 class Session:
-    """One conversation. `id` is the name that it was added under."""
+    """One conversation. `id` is the name that it was added under.
+
+    `title` is its opening words, of those that the audience may hear. It is empty if there are none.
+    """
 
     id: str
     surface: Surface
@@ -225,6 +252,16 @@ class Session:
     speakers: list[str]
     messages: int
     last_at: datetime | None
+    title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listener:
+    """Someone who has spoken in a space or is on its trusted list. `id` is the speaker id, for an `audience`."""
+
+    id: str
+    name: str
+    trusted: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -319,14 +356,15 @@ class UpkeepReport:
 class Erasure:
     """How much a `forget` removed, or would remove.
 
-    `doubtful` lists the words that stay although they may tell the same. `quotes` lists those that would go, and only
-    a dry run fills it.
+    `doubtful` lists the words that stay although they may tell the same. `quotes` lists those that would go, and
+    `contents` the wording of each memory that would. Only a dry run fills these two.
     """
 
     memories: int = 0
     messages: int = 0
     doubtful: list[Evidence] = field(default_factory=list, compare=False)
     quotes: list[Evidence] = field(default_factory=list, compare=False)
+    contents: list[str] = field(default_factory=list, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -130,6 +130,8 @@ class ListMemories(Heard):
 class SearchMemories(ListMemories):
     subject: Name | None = None
     contains: str | None = Field(None, description="Words that must all stand in the memory.")
+    entity: Name | None = Field(None, description="The id of the entity that the memory is about.")
+    naming: Name | None = Field(None, description="A name that must stand in the memory, as whole words.")
 
 
 class ForgetMemory(Heard):
@@ -180,6 +182,8 @@ def shape_of(operation: Operation) -> type[Shape]:
     _, *parameters = signature(operation.method).parameters.values()
     fields: dict[str, Any] = {}
     for parameter in parameters:
+        if parameter.name == "limit" and operation.paged_by:
+            continue  # in a request, it is the size of a page
         if parameter.name != "org" and f"{{{parameter.name}}}" not in path:
             written = _BY_NAME.get(parameter.name) or _written(parameter.annotation, types)
             default = ... if parameter.default is parameter.empty else parameter.default

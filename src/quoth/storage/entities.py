@@ -46,6 +46,7 @@ _CALLED = _ALIASES.where(among(aliases.c.lookup))
 _ALIASES_OF = _ALIASES.where(among(aliases.c.entity_no))
 _MENTIONS = select(*list(mentions.c)[1:]).where(in_space(mentions))
 _MENTIONS_IN = _MENTIONS.where(among(mentions.c.message_no))
+_MENTIONS_OF = _MENTIONS.where(among(mentions.c.entity_no))
 _WORDS_IN = select(*list(word_uses.c)[1:]).where(in_space(word_uses), among(word_uses.c.message_no))
 _INSERTS = {table: insert(table) for table in (entities, aliases, mentions, word_uses)}
 _CLEARS = [delete(table).where(in_space(table), among(table.c.message_no)) for table in (mentions, word_uses)]
@@ -85,12 +86,20 @@ def aliases_of(conn: Connection, space_id: int, nos: Collection[int]) -> list[tu
     return sorted((lookup, no) for lookup, no in rows_for(conn, _ALIASES_OF, space_id, nos))
 
 
+def speakers(conn: Connection, space_id: int) -> dict[str, EntityRow]:
+    """The entity of each speaker id."""
+    found = conn.execute(_ALIASES.where(aliases.c.lookup.startswith(ID_PREFIX)), {"space": space_id}).all()
+    rows = load(conn, space_id, {no for _, no in found})
+    return {lookup.removeprefix(ID_PREFIX): rows[no] for lookup, no in found}
+
+
 def mentions_in(conn: Connection, space_id: int, message_nos: Collection[int]) -> list[MentionRow]:
     return [MentionRow(*row) for row in rows_for(conn, _MENTIONS_IN, space_id, message_nos)]
 
 
 def mentions_of(conn: Connection, space_id: int, nos: Collection[int]) -> list[MentionRow]:
-    return [MentionRow(*row) for row in rows_for(conn, _MENTIONS.where(among(mentions.c.entity_no)), space_id, nos)]
+    """In the order of their messages."""
+    return sorted(MentionRow(*row) for row in rows_for(conn, _MENTIONS_OF, space_id, nos))
 
 
 def words_in(conn: Connection, space_id: int, message_nos: Collection[int]) -> list[WordRow]:

@@ -31,6 +31,7 @@ _COLUMNS = [field.name for field in fields(SessionRow)]
 _ALL = select(*(sessions.c[name] for name in _COLUMNS)).where(in_space(sessions))
 _NAMED = _ALL.where(sessions.c.name == bindparam("name"))
 _NUMBERED = _ALL.where(sessions.c.no == bindparam("number"))
+_AMONG = _ALL.where(among(sessions.c.no))
 _INSERT = insert(sessions)
 _UPDATE = update(sessions).where(in_space(sessions), sessions.c.no == bindparam("number"))
 _CIRCLE = select(circles.c.no).where(in_space(circles), circles.c.digest == bindparam("digest"))
@@ -49,6 +50,10 @@ def find(conn: Connection, space_id: int, name: str) -> SessionRow | None:
 def get(conn: Connection, space_id: int, no: int) -> SessionRow | None:
     row = first(conn, _NUMBERED, {"space": space_id, "number": no})
     return SessionRow(*row) if row else None
+
+
+def load(conn: Connection, space_id: int, nos: Collection[int]) -> dict[int, SessionRow]:
+    return {row.no: SessionRow(*row) for row in rows_for(conn, _AMONG, space_id, nos)}
 
 
 def listed(conn: Connection, space_id: int, prefix: str = "") -> list[SessionRow]:

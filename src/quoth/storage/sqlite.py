@@ -86,7 +86,7 @@ class SqliteDatabase(Database):
             tables = set(conn.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'table'").scalars())
             if tables and versions.TABLE not in tables:
                 raise StoreError(f"{self.path} is another program's database, not a Quoth store")
-            if tables and versions.is_current(conn):
+            if tables and (versions.is_current(conn) or (self.read_only and versions.is_readable(conn))):
                 return
         self._require_writable()
         self._use_wal()

@@ -8,7 +8,8 @@ from quoth.errors import StoreError
 from quoth.storage.schema import metadata
 
 TABLE = "quoth_version"
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
+SAME_COLUMNS = ("0001", "0002")  # those that differ from the last only in their indexes
 
 _version = Table(TABLE, MetaData(), Column("version_num", String(32), primary_key=True))
 
@@ -18,6 +19,11 @@ def is_current(conn: Connection) -> bool:
     if revision not in REVISIONS:
         raise StoreError("this store was written by a newer release of Quoth; upgrade Quoth to open it")
     return bool(revision == REVISIONS[-1])
+
+
+def is_readable(conn: Connection) -> bool:
+    """Whether a store that cannot be migrated, being read-only, can be read as it is."""
+    return conn.execute(select(_version)).scalar() in SAME_COLUMNS
 
 
 def bring_up_to_date(conn: Connection) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import Any
 
 from quoth.api.views.reader import Reader
-from quoth.api.writer import Listeners, Writer
+from quoth.api.writer import Listeners, Target, Writer
 from quoth.errors import AccessError, InputError
 from quoth.intake.limits import checked_name
 from quoth.intake.routing import own_session
@@ -74,7 +74,7 @@ class ListenerWriter(Writer):
             self._refuse_if_only_guessed(heard)
         return super().update(memory_id, visibility, pinned, status, self._audience(audience))
 
-    def forget(self, what: str, target: str, audience: Listeners, **options: bool) -> Erasure | None:
+    def forget(self, what: str, target: Target, audience: Listeners, **options: bool) -> Erasure | None:
         return super().forget(what, target, self._audience(audience), **options)
 
     def _as_own(self, given: object) -> dict[str, Any]:

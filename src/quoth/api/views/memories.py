@@ -1,5 +1,6 @@
 """Listings, histories and digests."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from quoth.api.views import sessions as session_views
 from quoth.api.views import subjects
 from quoth.api.views.reader import Reader
+from quoth.errors import InputError
 from quoth.records import TEAM, Memory
 from quoth.records.stored import StoredMemory
 from quoth.storage import listing, sessions, stored_memories
@@ -22,13 +24,21 @@ class Filter:
     subject: str | None = None
     status: str | None = "active"
     contains: str | None = None
+    entity: str | None = None
+    naming: str | None = None
     as_of: int | None = None
     after: str | None = None
     newest_first: bool = False
 
 
 def listed(reader: Reader, wanted: Filter) -> Iterator[Memory]:
-    return _listed(reader, wanted, None if wanted.subject is None else subjects_called(reader, wanted.subject))
+    subject_nos = None if wanted.subject is None else subjects_called(reader, wanted.subject)
+    if wanted.entity is not None:
+        if not re.fullmatch("[0-9]{1,18}", wanted.entity):
+            raise InputError("entity must be the id of an entity; `subject` takes a name")
+        chosen = {int(wanted.entity)}
+        subject_nos = chosen if subject_nos is None else chosen & subject_nos
+    return _listed(reader, wanted, subject_nos)
 
 
 def subjects_called(reader: Reader, subject: str) -> set[int]:
@@ -54,7 +64,7 @@ def _listed(reader: Reader, wanted: Filter, subject_nos: set[int] | None) -> Ite
         category=wanted.category,
         subject_nos=subject_nos,
         session_no=session.no if session else None,
-        contains=wanted.contains,
+        contains=" ".join(filter(None, (wanted.contains, wanted.naming))),
         said_by=wanted.as_of,
     )
     for ids in listing.pages(conn, space_id, narrowing, wanted.after, wanted.newest_first):
@@ -71,7 +81,14 @@ def _fits(memory: Memory, wanted: Filter) -> bool:
         and wanted.category in (None, memory.category)
         and (wanted.session is None or any(cited.session == wanted.session for cited in memory.evidence))
         and all(word in memory.content.casefold() for word in (wanted.contains or "").casefold().split())
+        and (wanted.naming is None or _names(memory.content.casefold(), wanted.naming.casefold()))
     )
+
+
+def _names(content: str, name: str) -> bool:
+    if name.upper() == name and not name.isascii():  # a script without case may not part its words either
+        return name in content
+    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", content) is not None
 
 
 def history(reader: Reader, memory_id: str) -> list[Memory]:

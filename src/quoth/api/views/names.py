@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from quoth.api.views.reader import Reader
-from quoth.records import TEAM, Entity, EntityKind, Word
+from quoth.records import TEAM, Entity, EntityKind, Listener, Word
 from quoth.records.gate import Gate
 from quoth.records.stored import overlaps
-from quoth.storage import entities
+from quoth.storage import entities, tallies
 from quoth.storage.entities import ID_PREFIX, EntityRow, name_lookup
 
 
@@ -26,24 +26,61 @@ def audible_names(reader: Reader, nos: Collection[int]) -> dict[int, set[str]]:
     return names
 
 
-def listed_entities(reader: Reader, nos: Collection[int] | None = None) -> list[Entity]:
+class _Naming(NamedTuple):
+    """Some of the messages in which an entity goes by one name."""
+
+    first_no: int
+    name: str
+    messages: int
+    spoke: bool
+
+
+def listed_entities(reader: Reader, nos: Collection[int] | None = None, limit: int | None = None) -> list[Entity]:
     """The most mentioned first."""
     conn, space_id = reader.conn, reader.space.id
-    heard: dict[int, list[Any]] = defaultdict(list)
-    for mention in entities.all_mentions(conn, space_id, nos):
-        if _is_audible(mention, reader.gate):
-            heard[mention.entity_no].append(mention)
+    namings, counts = _heard_of(reader, nos)
+    if limit is not None and len(counts) > limit:
+        fewest = sorted(counts.values(), reverse=True)[limit]  # one more than asked for, since the team is left out
+        namings = {no: heard for no, heard in namings.items() if counts[no] >= fewest}
     speaker_ids: dict[int, list[str]] = defaultdict(list)
-    for lookup, no in entities.aliases_of(conn, space_id, heard):
-        if lookup.startswith(ID_PREFIX) and any(mention.start == mention.end for mention in heard[no]):
+    for lookup, no in entities.aliases_of(conn, space_id, [no for no in namings if _spoke(namings[no])]):
+        if lookup.startswith(ID_PREFIX):
             speaker_ids[no].append(lookup.removeprefix(ID_PREFIX))
-    rows = (row for row in entities.load(conn, space_id, heard).values() if row.kind != TEAM)
-    found = [_entity(row, heard[row.no], speaker_ids[row.no]) for row in rows]
-    return sorted(found, key=lambda entity: (-entity.mentions, entity.name))
+    rows = (row for row in entities.load(conn, space_id, namings).values() if row.kind != TEAM)
+    found = [_entity(row, namings[row.no], speaker_ids[row.no], counts[row.no]) for row in rows]
+    return sorted(found, key=lambda entity: (-entity.mentions, entity.name, int(entity.id)))[:limit]
 
 
-def _entity(row: EntityRow, heard: list[Any], speaker_ids: list[str]) -> Entity:
-    names = {name_lookup(mention.name): mention.name for mention in heard}
+def _heard_of(reader: Reader, nos: Collection[int] | None) -> tuple[dict[int, list[_Naming]], dict[int, int]]:
+    """The names under which the audience has heard of each entity, and in how many messages."""
+    conn, space_id, gate = reader.conn, reader.space.id, reader.gate
+    namings: dict[int, list[_Naming]] = defaultdict(list)
+    for entity_no, name, messages, first_no, spoke, visibility, circle in tallies.names(conn, space_id, gate, nos):
+        if gate.admits(visibility, circle):
+            namings[entity_no].append(_Naming(first_no, name, messages, spoke))
+    counts = Counter({no: sum(naming.messages for naming in heard) for no, heard in namings.items()})
+
+    # One message can hold two names of an entity, and must count once.
+    recounted: Counter[int] = Counter()
+    of_several_names = {no for no, heard in namings.items() if len({naming.name for naming in heard}) > 1}
+    for row in tallies.mentioning(conn, space_id, gate, of_several_names):
+        if gate.admits(row.visibility, row.circle):
+            recounted[row.entity_no] += row.messages
+    counts = Counter({**counts, **recounted})
+
+    single = [use for use in tallies.untallied_mentions(conn, space_id, gate, nos) if _is_audible(use, gate)]
+    for use in single:
+        namings[use.entity_no].append(_Naming(use.message_no, use.name, 1, use.start == use.end))
+    counts.update(entity_no for entity_no, _ in {(use.entity_no, use.message_no) for use in single})
+    return {no: heard for no, heard in namings.items() if nos is None or no in nos}, counts
+
+
+def _spoke(heard: list[_Naming]) -> bool:
+    return any(naming.spoke for naming in heard)
+
+
+def _entity(row: EntityRow, heard: list[_Naming], speaker_ids: list[str], mentions: int) -> Entity:
+    names = {name_lookup(naming.name): naming.name for naming in sorted(heard)}
     name = row.name if row.named_by_owner or name_lookup(row.name) in names else next(iter(names.values()))
     return Entity(
         id=str(row.no),
@@ -51,8 +88,17 @@ def _entity(row: EntityRow, heard: list[Any], speaker_ids: list[str]) -> Entity:
         kind=cast(EntityKind, row.kind),
         aliases=[alias for lookup, alias in names.items() if lookup != name_lookup(name)],
         speaker_ids=speaker_ids,
-        mentions=len({mention.message_no for mention in heard}),
+        mentions=mentions,
     )
+
+
+def listeners(reader: Reader) -> list[Listener]:
+    """For the owner only: it names people whatever they said."""
+    speakers, trusted = entities.speakers(reader.conn, reader.space.id), set(reader.space.trusted)
+    names = {speaker_id: speaker_id for speaker_id in trusted}
+    names |= {speaker_id: entity.name for speaker_id, entity in speakers.items() if entity.kind != "ai"}
+    found = [Listener(id=speaker_id, name=name, trusted=speaker_id in trusted) for speaker_id, name in names.items()]
+    return sorted(found, key=lambda listener: (listener.name.casefold(), listener.id))
 
 
 def vocabulary(reader: Reader) -> list[Word]:

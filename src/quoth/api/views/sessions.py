@@ -7,11 +7,14 @@ from typing import Any
 from quoth.api.views.reader import Reader
 from quoth.errors import NotFoundError
 from quoth.records import Message, Session
+from quoth.records.clean import BLANK
 from quoth.records.gate import VISIBILITIES
 from quoth.records.stored import StoredMessage
 from quoth.records.times import moment_at
-from quoth.storage import messages, sessions
+from quoth.storage import messages, sessions, tallies
 from quoth.storage.sessions import SessionRow
+
+LONGEST_TITLE = 80
 
 
 def _heard(reader: Reader, session_no: int | None) -> list[Any]:
@@ -45,28 +48,59 @@ def _message(stored: StoredMessage) -> Message:
     )
 
 
-def listed(reader: Reader) -> list[Session]:
+def listed(reader: Reader, name: str | None = None, limit: int | None = None) -> list[Session]:
     """Those in which the audience may hear something, the latest first."""
+    conn, space_id = reader.conn, reader.space.id
+    if name is None:
+        nos = _latest(reader)[:limit]
+    else:
+        nos = [row.no][:limit] if (row := sessions.find(conn, space_id, name)) else []
     heard: dict[int, list[Any]] = defaultdict(list)
-    for place in _heard(reader, None):
-        heard[place.session_no].append(place)
-    rows = [row for row in sessions.listed(reader.conn, reader.space.id) if row.no in heard]
-    return [_session(row, heard[row.no]) for row in sorted(rows, key=lambda row: -heard[row.no][-1].said_at)]
+    for turns in tallies.turns(conn, space_id, nos):
+        if reader.gate.admits(turns.visibility, turns.circle):
+            heard[turns.session_no].append(turns)
+    rows = sessions.load(conn, space_id, heard)
+    openings = messages.load(conn, space_id, [no for each in heard.values() if (no := _opening_no(each))])
+    titles = {opening.session_no: _title(opening.content) for opening in openings.values()}
+    return [_session(rows[no], heard[no], titles.get(no, "")) for no in nos if no in rows]
 
 
 def require(reader: Reader, name: str) -> Session:
-    row = sessions.find(reader.conn, reader.space.id, name)
-    if row is None or not (heard := _heard(reader, row.no)):
+    if not (found := listed(reader, name)):
         raise NotFoundError("there is no session of that name")
-    return _session(row, heard)
+    return found[0]
 
 
-def _session(row: SessionRow, heard: Sequence[Any]) -> Session:
+def _latest(reader: Reader) -> list[int]:
+    last: dict[int, int] = {}
+    for row in tallies.last_said(reader.conn, reader.space.id, reader.gate):
+        if reader.gate.admits(row.visibility, row.circle):
+            last[row.session_no] = max(row.said_at, last.get(row.session_no, row.said_at))
+    return sorted(last, key=lambda no: (-last[no], no))
+
+
+def _opening_no(heard: Sequence[Any]) -> int | None:
+    """A person's first message of some length, or else the first that anyone spoke."""
+    spoken = [turns for turns in heard if turns.kind in messages.SEARCHED_KINDS]
+    longer = [turns.opening_no for turns in spoken if turns.role == "user" and turns.opening_no]
+    return min(longer or [turns.first_no for turns in spoken], default=None)
+
+
+def _title(opening: str) -> str:
+    """It is cut from the message at each read, so that forgetting and privacy reach it unaided."""
+    words = " ".join(opening.replace(BLANK, " ").split())
+    return words if len(words) <= LONGEST_TITLE else words[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def _session(row: SessionRow, heard: Sequence[Any], title: str) -> Session:
+    in_order = sorted(heard, key=lambda turns: (turns.first_at, turns.first_no))
+    last_at = max(turns.last_at for turns in heard)
     return Session(
         id=row.name,
+        title=title,
         surface=row.surface,
         ended=row.ended,
-        speakers=list(dict.fromkeys(place.speaker for place in heard if place.kind in messages.SEARCHED_KINDS)),
-        messages=len(heard),
-        last_at=moment_at(heard[-1].said_at) if heard[-1].dated else None,
+        speakers=list(dict.fromkeys(turns.speaker for turns in in_order if turns.kind in messages.SEARCHED_KINDS)),
+        messages=sum(turns.messages for turns in heard),
+        last_at=moment_at(last_at) if any(turns.last_dated_at == last_at for turns in heard) else None,
     )

@@ -89,8 +89,17 @@ class Eraser:
             memories=len(memory_ids) - len(standing),
             messages=len(touched.keys() | copied),
             quotes=quotes,
+            contents=self._contents(memory_ids - {stored.id for stored in standing}),
             doubtful=[_listed(each, shown(each, erased)) for each in search.doubtful(erased)[:MOST_LISTED]],
         )
+
+    def _contents(self, memory_ids: Collection[str]) -> list[str]:
+        """Each memory as it was first worded."""
+        first: dict[str, str] = {}
+        for said in sorted(self.doomed.values(), key=lambda said: said.order):
+            if said.memory_id in memory_ids:
+                first.setdefault(said.memory_id, said.claim.content)
+        return list(first.values())[:MOST_LISTED]
 
     def _heard(self, statements: Iterable[Statement]) -> list[Statement]:
         return [said for said in statements if self.gate.admits(said.visibility, said.circle)]

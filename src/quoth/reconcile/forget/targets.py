@@ -1,5 +1,6 @@
 """What each form of `forget` takes away."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from quoth.reconcile.forget.eraser import Eraser
@@ -11,10 +12,10 @@ from quoth.storage.database import Transaction
 from quoth.storage.entities import ID_PREFIX
 
 
-def forget_memory(tx: Transaction, stored: StoredMemory, gate: Gate) -> Erasure:
-    """A listener erases only the sayings and echoes of it that they could hear."""
+def forget_memories(tx: Transaction, chosen: Iterable[StoredMemory], gate: Gate) -> Erasure:
+    """A listener erases only the sayings and echoes of them that they could hear."""
     eraser = Eraser(tx, gate)
-    eraser.take_memories([part.id for part in stored.parts or [stored]])
+    eraser.take_memories({part.id for stored in chosen for part in stored.parts or [stored]})
     return eraser.run()
 
 

@@ -2,29 +2,45 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from datetime import tzinfo
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import ImmutableMultiDict, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount, Route, request_response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
+from quoth.api.space import Space
 from quoth.api.store import Store
 from quoth.errors import AccessError, QuothError, StoreError
 from quoth.records.wire import KINDS
 from quoth.server.threads import in_thread
 from quoth.server.ui import guards, links, rendering, searches
-from quoth.server.ui.pages import backlog, entities, listing, memory, sessions, spaces
+from quoth.server.ui.pages import (
+    backlog,
+    changing,
+    entities,
+    forgetting,
+    listing,
+    memory,
+    profile,
+    prompt,
+    searching,
+    sessions,
+    spaces,
+    tasks,
+)
 from quoth.server.ui.sign_in import SignIn, TokenSignIn
 from quoth.server.ui.visit import Visit, root_of, set_cookie
+from quoth.settings import zone
 
 ROOT = "/ui"
 COOKIE = "quoth_signed_in"
-MAX_FIELDS = 20
+MAX_FIELDS = 1000  # a box for each memory of a long profile
 log = logging.getLogger("quoth.server")
 
 Handler = Callable[[Visit], Response]
@@ -34,19 +50,28 @@ VIEWS: dict[str, Handler] = {
     links.HOME: spaces.choose,
     "memories": listing.memories,
     "memory": memory.show,
-    "forget": memory.confirm_forgetting,
+    "forget": forgetting.preview,
+    "profile": profile.show,
+    "tasks": tasks.listed,
     "sessions": sessions.listed,
     "session": sessions.show,
     "entities": entities.listed,
     "entity": entities.timeline,
+    "merge": entities.confirm_merging,
+    "prompt": prompt.show,
     "backlog": backlog.show,
 }
 ACTIONS: dict[str, Handler] = {
     "listen": spaces.listen_as,
-    "search": listing.search,
+    "search": searching.search,
     "correct": memory.correct,
-    "update": memory.update,
-    "forget": memory.forget,
+    "update": changing.update,
+    "undo": changing.undo,
+    "preview": forgetting.to_preview,
+    "forget": forgetting.forget,
+    "rename": entities.rename,
+    "merge": entities.merge,
+    "prompt": prompt.show,
     "replay": backlog.replay,
     "work": backlog.work,
 }
@@ -76,6 +101,7 @@ class Page:
             routes=routes, exception_handlers=dict.fromkeys((QuothError, HTTPException, 500), _failed)
         )
         self._app.router.redirect_slashes = False
+        self._app.router.default = request_response(self._signed_in("nowhere", _no_such_page))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -95,13 +121,17 @@ class Page:
                 store, grant = await in_thread(self._sign_in.admit)(credential)
             except AccessError as error:
                 return self._ask_to_sign_in(request, page, str(error) if credential else None)
+            request.state.grant = grant  # for the log and the metrics
+            request.state.visit = Visit(request, page, store, grant, form, guards.form_key(credential), self._zone_of)
             if request.method == "POST":
                 guards.require_form_key(credential, form.get("form_key", ""))
-            request.state.grant = grant  # for the log and the metrics
-            request.state.visit = Visit(request, page, store, grant, form, guards.form_key(credential))
             return await in_thread(handle)(request.state.visit)
 
         return endpoint
+
+    def _zone_of(self, space: Space) -> tzinfo:
+        """A listener's token may not read a space's settings, and must still see the times that the owner sees."""
+        return zone(self._sign_in.store.space(space.name, org=space.org).config().timezone)
 
     async def _enter(self, request: Request) -> Response:
         params, form = request.query_params, await _posted(request)
@@ -120,12 +150,16 @@ class Page:
         return rendering.render("sign_in", 401, visit=None, root=root, action=action, problem=problem)
 
 
-async def _posted(request: Request) -> dict[str, str]:
+async def _posted(request: Request) -> ImmutableMultiDict[str, str]:
     if request.method != "POST":
-        return {}
+        return ImmutableMultiDict()
     guards.require_same_origin(request)
     async with request.form(max_files=0, max_fields=MAX_FIELDS) as form:
-        return {name: value for name, value in form.items() if isinstance(value, str)}
+        return ImmutableMultiDict([(name, value) for name, value in form.multi_items() if isinstance(value, str)])
+
+
+def _no_such_page(visit: Visit) -> Response:
+    raise HTTPException(404)
 
 
 def _leave(visit: Visit) -> Response:
@@ -145,4 +179,5 @@ async def _failed(request: Request, error: Exception) -> Response:
         log.warning("%s", error)
         message = "the store is busy or cannot be used; the server's log says why"
     visit = getattr(request.state, "visit", None)
-    return rendering.render("error", status, visit=visit, root=root_of(request), status=status, message=message)
+    shown = {"visit": visit, "root": root_of(request), "status": status, "message": message}
+    return await in_thread(rendering.render)("error", status, **shown)  # "View as" reads the store

@@ -12,8 +12,8 @@ from starlette.requests import Request
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; "
+        "base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -21,7 +21,10 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_FROM_ELSEWHERE = "that form was sent from another site or an earlier sign-in, so nothing was changed"
+_FROM_ELSEWHERE = "that form was sent from another site, so nothing was changed"
+_FROM_EARLIER = (
+    "that tab was opened before you last signed in, so nothing was changed. Go back, reload it and try again"
+)
 
 
 def listed_hosts() -> list[str]:
@@ -73,7 +76,7 @@ def form_key(credential: str) -> str:
 
 def require_form_key(credential: str, given: str) -> None:
     if not is_same(given, form_key(credential)):
-        raise HTTPException(403, _FROM_ELSEWHERE)
+        raise HTTPException(403, _FROM_EARLIER)
 
 
 def is_same(given: str, secret: str) -> bool:

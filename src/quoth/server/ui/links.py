@@ -6,7 +6,10 @@ from urllib.parse import urlencode
 from starlette.responses import RedirectResponse
 
 HOME = ""
-PAGES = frozenset({HOME, "memories", "memory", "forget", "sessions", "session", "entities", "entity", "backlog"})
+PAGES = frozenset(
+    {HOME, "memories", "memory", "forget", "profile", "tasks", "sessions", "session"}
+    | {"entities", "entity", "merge", "prompt", "backlog"}
+)
 
 
 def link(root: str, page: str, params: Mapping[str, object]) -> str:

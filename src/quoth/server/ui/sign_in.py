@@ -13,6 +13,7 @@ from quoth.server.ui import guards
 
 class SignIn(Protocol):
     takes_tokens: bool
+    store: Store
 
     def answers_to(self, host: str) -> bool: ...
 
@@ -29,7 +30,7 @@ class TokenSignIn:
     takes_tokens = True
 
     def __init__(self, store: Store, hosts: Collection[str]) -> None:
-        self._store, self._hosts = store, hosts
+        self.store, self._hosts = store, hosts
 
     def answers_to(self, host: str) -> bool:
         return guards.is_own_host(host, self._hosts, loopback_only=False)
@@ -39,7 +40,7 @@ class TokenSignIn:
         return secret, root
 
     def admit(self, credential: str) -> tuple[Store, Grant]:
-        granted = self._store.with_token(credential)
+        granted = self.store.with_token(credential)
         if not granted.grant.allows(READ):
             raise AccessError(f"this page needs a token with the scope {READ}")
         return granted, granted.grant
@@ -54,7 +55,7 @@ class LinkSignIn:
     takes_tokens = False
 
     def __init__(self, store: Store, on_new_key: Callable[[str], object]) -> None:
-        self._store, self._on_new_key, self._lock = store, on_new_key, threading.Lock()
+        self.store, self._on_new_key, self._lock = store, on_new_key, threading.Lock()
         self._credential, self.key = secrets.token_urlsafe(32), secrets.token_urlsafe(24)
         self.root = f"/{secrets.token_hex(8)}"
 
@@ -72,4 +73,4 @@ class LinkSignIn:
     def admit(self, credential: str) -> tuple[Store, Grant]:
         if not guards.is_same(credential, self._credential):
             raise AccessError("this browser is not signed in")
-        return self._store, Grant(org=DEFAULT_ORG, scopes=[ADMIN])
+        return self.store, Grant(org=DEFAULT_ORG, scopes=[ADMIN])

@@ -134,7 +134,7 @@ mentions = Table(
     key("name", Text),
     required("start", Integer),  # an empty span marks the message's speaker
     required("end", Integer),
-    Index("mentions_by_entity", "space_id", "entity_no"),
+    Index("mentions_by_entity", "space_id", "entity_no", "name", "message_no", "start", "end"),
 )
 
 word_uses = Table(

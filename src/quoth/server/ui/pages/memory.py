@@ -1,13 +1,12 @@
-"""One memory: its words where they were said, its votes and its history, and the ways to fix it."""
+"""One memory: its words where they were said, its votes and its history, and correcting it."""
 
 from dataclasses import replace
-from typing import Any
 
 from starlette.responses import Response
 
-from quoth.errors import InputError
+from quoth.errors import InputError, NotFoundError
 from quoth.records import Evidence, Memory
-from quoth.server.ui import links
+from quoth.server.ui import links, undoing
 from quoth.server.ui.excerpts import Excerpt, excerpt, stands_in
 from quoth.server.ui.pages import paging
 from quoth.server.ui.pages.sessions import MESSAGES_TO_A_PAGE
@@ -15,6 +14,7 @@ from quoth.server.ui.visit import Visit
 
 NEIGHBOURS = 2
 REACH = 400
+_REPLACED_MEANWHILE = "something replaced this memory after the page was opened, so your wording was not saved"
 
 
 def show(visit: Visit) -> Response:
@@ -51,26 +51,19 @@ def _conversation(visit: Visit, memory: Memory, cited: Evidence) -> list[Excerpt
 def correct(visit: Visit) -> Response:
     content = visit.form.get("content", "").replace("\r\n", "\n").strip()
     try:
-        new = visit.space.correct(visit.required("id"), content, name=visit.grant.name, audience=visit.audience)
-    except InputError as error:
-        return _page(replace(visit, page="memory"), 422, str(error))  # with what was typed still in its box
-    return links.redirect(visit.url("memory", id=new.id, done="corrected"))
-
-
-def update(visit: Visit) -> Response:
-    changes: dict[str, Any] = {name: visit.form.get(name) for name in ("visibility", "status")}
-    if "pinned" in visit.form:
-        changes["pinned"] = visit.form["pinned"] == "yes"
-    memory = visit.space.update(visit.required("id"), audience=visit.audience, **changes)
-    return links.redirect(visit.url("memory", id=memory.id, done="updated"))
-
-
-def confirm_forgetting(visit: Visit) -> Response:
-    memory = visit.space.get(visit.required("id"), audience=visit.audience)
-    preview = visit.space.forget(memory.id, dry_run=True, audience=visit.audience) if visit.may_write else None
-    return visit.show("forget", memory=memory, preview=preview)
-
-
-def forget(visit: Visit) -> Response:
-    visit.space.forget(visit.required("id"), audience=visit.audience)
-    return links.redirect(visit.url("memories", done="forgotten"))
+        old = visit.space.get(visit.required("id"), audience=visit.audience)
+    except NotFoundError:
+        return links.redirect(visit.back(done="gone"))
+    on_its_page = replace(visit, page="memory")  # where what was typed is still in its box
+    if old.superseded_by and old.superseded_by != visit.form.get("successor", old.superseded_by):
+        new = visit.space.get(old.superseded_by, audience=visit.audience)
+        if new.content != content:  # or else this is a double click
+            return _page(on_its_page, 409, _REPLACED_MEANWHILE)
+    else:
+        try:
+            new = visit.space.correct(old.id, content, name=visit.grant.name, audience=visit.audience)
+        except InputError as error:
+            return _page(on_its_page, 422, str(error))
+    undo = undoing.ticket(visit.form_key, [undoing.Step(new.id, undoing.WORDING, old.id, new.id)])
+    notice = {"done": "corrected", "undo": undo if new.content != old.content else None}
+    return links.redirect(visit.url("memory", id=new.id, back=visit.param("back"), **notice))

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
+from quoth.errors import NotFoundError
 from quoth.records import Memory
 from quoth.server.ui.visit import Visit
 
 SIZE = 30
+FURTHEST = 10**9
 T = TypeVar("T")
 
 
@@ -16,6 +19,11 @@ class Paged(Generic[T]):
     items: Sequence[T]
     previous: str | None = None
     next: str | None = None
+
+
+def reach(visit: Visit) -> int:
+    """How much of a list `by_offset` needs."""
+    return min(visit.number("from"), FURTHEST) + SIZE + 1
 
 
 def by_offset(visit: Visit, everything: Sequence[T]) -> Paged[T]:
@@ -33,13 +41,11 @@ def at_offset(visit: Visit, found: Sequence[T], size: int) -> Paged[T]:
 def of_memories(visit: Visit, *, newest_first: bool, **filters: Any) -> Paged[Memory]:
     """By cursor, so that a late page costs no more than the first. The page before is the next one in reverse."""
     after, before = visit.param("after"), visit.param("before")
-    found = visit.space.memories(
-        limit=SIZE + 1,
-        after=before or after,
-        newest_first=newest_first != bool(before),
-        audience=visit.audience,
-        **filters,
-    )
+    fetch = partial(visit.space.memories, limit=SIZE + 1, audience=visit.audience, **filters)
+    try:
+        found = fetch(after=before or after, newest_first=newest_first != bool(before))
+    except NotFoundError:  # the memory that marks the place has been forgotten
+        found, after, before = fetch(newest_first=newest_first), None, None
     if not found:
         return Paged([], visit.again(after=None, before=None) if after or before else None)
     items, more = found[:SIZE][:: -1 if before else 1], len(found) > SIZE

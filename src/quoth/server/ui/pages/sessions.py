@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from starlette.responses import Response
 
+from quoth.errors import NotFoundError
 from quoth.server.ui.excerpts import Citation, excerpt
 from quoth.server.ui.pages import paging
 from quoth.server.ui.visit import Visit
@@ -13,13 +14,16 @@ REACH = 2000
 
 
 def listed(visit: Visit) -> Response:
-    return visit.show("sessions", paged=paging.by_offset(visit, visit.space.sessions(audience=visit.audience)))
+    found = visit.space.sessions(limit=paging.reach(visit), audience=visit.audience)
+    return visit.show("sessions", paged=paging.by_offset(visit, found))
 
 
 def show(visit: Visit) -> Response:
     """With `whole`, it shows one message to a page, however long."""
     name, space, start = visit.required("name"), visit.space, visit.number("from")
     size, reach = (1, None) if visit.param("whole") else (MESSAGES_TO_A_PAGE, REACH)
+    if not (found := space.sessions(id=name, audience=visit.audience)):
+        raise NotFoundError("there is no session of that name")
     brief = space.brief(name, audience=visit.audience)
     paged = paging.at_offset(visit, space.messages(name, limit=size + 1, offset=start, audience=visit.audience), size)
     citations: dict[str, list[Citation]] = defaultdict(list)
@@ -29,4 +33,4 @@ def show(visit: Visit) -> Response:
     conversation = [
         excerpt(message, number, citations[message.id], reach) for number, message in enumerate(paged.items, start)
     ]
-    return visit.show("session", name=name, brief=brief, paged=paged, conversation=conversation)
+    return visit.show("session", session=found[0], brief=brief, paged=paged, conversation=conversation)

@@ -18,6 +18,7 @@ def choose(visit: Visit) -> Response:
 def listen_as(visit: Visit) -> Response:
     """Stay on the page, but start it again: a place in one view means nothing in another."""
     kept = {name: value for name, value in visit.params.items() if name not in ("after", "before", "from", "quote")}
-    if kept.get("to") in ("backlog", "forget"):
+    if kept.get("to") in ("backlog", "forget", "merge"):
         kept["to"] = "memories"
-    return links.onward(visit.root, kept | {"as": visit.form.get("as", "").strip()})
+    listener = visit.form.get("typed", "").strip() or visit.form.get("as", "")
+    return links.onward(visit.root, kept | {"as": listener})
