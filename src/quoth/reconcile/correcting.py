@@ -99,10 +99,13 @@ def take_place(changes: MemoryChanges, lead: Statement, correction: Statement) -
     changes.rewrite([replace(said, locked=True) for said in old.statements])
     new = changes.edit(correction.memory_id)
     new.pinned, old.pinned = new.pinned or old.pinned, False
+    set_status, set_at = old.set_status, old.set_at
+    if set_status == "active" and new is not old:  # being restored later would outweigh a correction, dated as it is
+        old.set_status = old.set_at = None
     if correction.memory_id != correction.id:
         return  # it joined a memory that has a history of its own
-    if old.set_at is not None and old.set_at >= lead.order.said_at:
-        new.set_status, new.set_at = old.set_status, max(old.set_at, correction.order.said_at)
+    if set_at is not None and set_at >= lead.order.said_at:
+        new.set_status, new.set_at = set_status, max(set_at, correction.order.said_at)
     # News that bears the same time as the memory sorts before the correction, so its ending is moved up.
     just_after = correction.order._replace(start=correction.order.start + 1)
     known = {ending.statement_id for ending in new.retirements}

@@ -30,7 +30,7 @@ def find_entity(tx: Transaction, reference: str) -> EntityRow:
 def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
     """Quotes stay as they were spoken, and the old name stays an alias."""
     conn, space_id = tx.conn, tx.space.id
-    old = re.compile(rf"(?<!\w){re.escape(entity.name)}(?!\w)")
+    old = _old_name(entity.name, name)
     named = entities.mentions_of(conn, space_id, [entity.no])
     spoken = messages.load(conn, space_id, [row.message_no for row in named if row.start == row.end])
     for message in spoken.values():
@@ -59,6 +59,15 @@ def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
         tx, {(name_lookup(name), entity.no)}.difference(entities.aliases_of(conn, space_id, [entity.no]))
     )
     tx.start_epoch()
+
+
+def _old_name(old: str, new: str) -> re.Pattern[str]:
+    """Finds it as whole words, except as a part of the new name: "Ann Lee" must not become "Ann Lee Lee"."""
+    whole = rf"(?<!\w){re.escape(old)}(?!\w)"
+    if new == old or not (within := re.search(whole, new)):
+        return re.compile(whole)
+    before, rest = re.escape(new[: within.start()]), re.escape(new[within.start() :])
+    return re.compile(rf"(?!(?<={before}){rest}(?!\w)){whole}")
 
 
 def _reworded(said: Statement, entity_no: int, old: re.Pattern[str], name: str) -> Statement | None:
