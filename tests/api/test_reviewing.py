@@ -94,6 +94,15 @@ def test_a_block_is_explained_line_by_line(chat, caller):
     assert caller.explain("Ghent", audience=["Eve"]) == quoth.Explanation(text="", lines=[])
 
 
+def test_a_restored_memory_can_be_corrected_and_corrected_back(space, chat):
+    chat.say("I keep goats.")
+    for status in ("archived", "active"):
+        memory = space.update(chat.one("goats", status=None).id, status=status)
+    for wording in ("Noor keeps sheep.", "Noor keeps goats."):
+        memory = space.correct(memory.id, wording)
+        assert [each.content for each in space.memories()] == [wording]
+
+
 def test_closing_a_task_that_news_has_moved_can_be_taken_back(location):
     extractor = ScriptedExtractor().on("I will send the mockups", "Noor will send the mockups.", category="task")
     extractor.on("The mockups slip to Friday.")

@@ -67,11 +67,13 @@ def test_twenty_memories_are_cleared_at_once_in_place_and_it_can_be_undone(page,
     boxes.nth(8).check()
     boxes.nth(27).click(modifiers=["Shift"])
     assert page.locator("output").inner_text() == "(20 selected)"
+    page.evaluate("scrollTo(0, 900)")
     top = page.locator(".entries").bounding_box()["y"]
     stale = other_tab(page)
     press(page, "Archive")
     assert notice(page) == "Archived 20 memories." and texts(page)[:10] == second_page[:8] + second_page[28:]
-    assert top < 0 and page.evaluate("scrollY") > 0 and page.locator(".done").bounding_box()["y"] >= 0
+    assert top < 0 and page.locator(".entries").bounding_box()["y"] == pytest.approx(top, abs=2)
+    assert page.locator(".done").bounding_box()["y"] >= 0
     assert {memory.content for memory in space.memories(status="archived")} == set(second_page[8:28])
 
     stale.locator(".tick").nth(8).check()

@@ -107,6 +107,13 @@ def test_correct_pin_restrict_and_forget(space, goats, owner):
     assert space.memories() == [] and owner.get("memory", id=sheep.id).status_code == 404
 
 
+def test_a_correction_sent_twice_or_from_a_stale_tab_lands_once(space, goats, owner):
+    for content, status in (("Noor keeps sheep.", 200), ("Noor keeps sheep.", 200), ("Noor keeps cows.", 409)):
+        page = owner.post("correct", {"content": content, "successor": ""}, id=goats.id)
+        assert page.status_code == status and content in page.text
+    assert [memory.content for memory in space.memories(status=None)] == [GOATS, "Noor keeps sheep."]
+
+
 def test_an_undo_is_honoured_only_as_it_was_given_and_only_once(space, goats, owner, sign_in):
     ticket = re.search('name="undo" value="(.+?)"', owner.post("update", {"visibility": "private"}, id=goats.id).text)[
         1

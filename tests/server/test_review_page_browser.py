@@ -52,7 +52,11 @@ def test_from_the_link_to_a_correction_and_a_forget_by_keyboard_alone(page, loca
             assert chat.about("sheep")
             tab_to(page, control)
             enter(page)
-        assert page.locator(".statement").all_inner_texts() == ["Noor plays the oboe."]
+        assert (
+            "Forgotten." in page.locator(".done").inner_text()
+            and page.get_by_role("searchbox").input_value() == "goats"
+        )
+    assert [memory.content for memory in space.memories(status=None)] == ["Noor plays the oboe."]
 
 
 def test_odd_text_stays_text_and_fits_a_phone_on_every_page(page, service, space):

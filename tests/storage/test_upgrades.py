@@ -44,6 +44,13 @@ def test_format_1_reads_as_it_did(upgraded):
     assert "Tartu" in upgraded.space().recall("Where does Noor live?")[0].text
 
 
+def test_format_1_is_read_as_it_is_where_it_cannot_be_migrated(tmp_path, monkeypatch):
+    (location := tmp_path / "quoth.db").write_bytes(unpacked("store.sqlite"))
+    monkeypatch.setattr("quoth.storage.sqlite.is_read_only", lambda path: True)  # root may write anywhere
+    with opened(location) as store:
+        assert reads(store) == json.loads((FORMAT_1 / "reads.json").read_text())
+
+
 def test_format_1_goes_on_working(upgraded):
     chat = Chat(space := upgraded.space())
     assert upgraded.work().ok == 1 and chat.about("Volvo")
