@@ -7,7 +7,7 @@ puts it to the gate.
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, case, func, literal_column, select
+from sqlalchemy import Connection, Integer, case, func, literal_column, select
 
 from quoth.records.clean import BLANK
 from quoth.records.gate import PRIVATE, Gate
@@ -20,7 +20,7 @@ SHORTEST_OPENING = 20  # characters: more than a greeting
 _said, _named = messages.c, mentions.c
 _HEARING = (_said.visibility, _said.circle)
 # The owner hears everything, so their counts can come from an index, without reading a message.
-_ANY_HEARING = (literal_column("0").label("visibility"), literal_column("0").label("circle"))
+_ANY_HEARING = (literal_column("0", Integer).label("visibility"), literal_column("0", Integer).label("circle"))
 _ITS_MESSAGE = (_said.space_id == _named.space_id) & (_said.no == _named.message_no)
 _IS_PARTLY_PRIVATE = (_said.visibility == PRIVATE) & (_said.base_visibility < PRIVATE)
 
