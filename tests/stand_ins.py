@@ -10,7 +10,7 @@ from quoth.extractors import BriefItem, Candidate, Extraction, Mention, WordUse
 from quoth.language.dates import find_dates
 from quoth.models.note_taker.notes import TurnNotes
 
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
+_SENTENCE = re.compile(r"[^\s█].*?(?:[.!?](?=\s|$)|$)", re.MULTILINE)
 _ABOUT_SELF = re.compile(r"(?:^|(?<= ))(?:I(?:'m|'ll)? |My |(?<=Yes, )my )[^?█]*[^?█ ]$")
 _ABOUT_ANOTHER = re.compile(r"(?:^|(?<=[.,] ))([A-Z][a-z]+) (?:lives|works|plays) [\w ]+\.")
 _RELATION = re.compile(r"My (\w+) (?:lives|works|prefers) ")

@@ -108,7 +108,7 @@ def test_a_recall_that_hangs_is_given_up(db, monkeypatch):
     monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
     monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 0)
     released = threading.Event()
-    assert Call(["--db", db]).recall(lambda store: released.wait() and "late") == ""
+    assert Call(["--db", db]).recall(lambda store: released.wait() and "late") is None
     released.set()
     assert "no answer" in Spool(db).failures(since=0)[0]
 

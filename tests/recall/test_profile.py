@@ -43,7 +43,7 @@ def test_it_is_who_the_main_speaker_is_with_constraints_first(known):
     assert contents(known, "Teo") == ["Teo keeps goats."]
     assert known.space.profile("Nobody") == quoth.Profile(text="", memories=[])
     assert contents(known, as_of="2025-05-03") == ["Noor works at Nordlys.", "Noor likes figs."]
-    assert contents(known, budget=50) == NOW[:1]
+    assert contents(known, budget=50) == NOW[:2]
     assert estimate_tokens(known.space.profile(budget=70).text) <= 70
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from itertools import takewhile
 
+from quoth.language import terms
+
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = f"[^\\W_{UNSPACED}]"
 # Combining marks are letters' parts in Indic scripts, Arabic and Hebrew, but `\w` leaves them out.
@@ -13,21 +15,11 @@ WORD = re.compile(f"{_PART}++(?:['’]{_LETTER}++)?|[{UNSPACED}]++")
 _ASCII_WORD = re.compile(r"[a-z0-9]++(?:'[a-z0-9]++)?")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _ENDING = re.compile(r"(?<=...)[eiy]?(?:ation|ment|ing|er|ed|ly|e)?s?$")
-_OTHER_FORMS = dict(
-    pair.split(":")
-    for pair in """kid:child kids:child children:child mum:mother mom:mother dad:father puppy:dog kitten:cat wives:wife
-    ran:run bought:buy taught:teach ate:eat drank:drink drove:drive flew:fly grew:grow met:meet sold:sell paid:pay
-    spoke:speak wrote:write built:build chose:choose choice:choose sent:send swam:swim went:go goes:go took:take
-    made:make got:get uses:use used:use using:use decision:decide thought:think""".split()
-)
+_OTHER_FORMS = {"kid": "child", "puppy": "dog", "kitten": "cat", "choice": "choose", "decision": "decide"}
 
-ENGLISH = frozenset(
-    """a about after again all also am an and any are as at be because been before being both but by can could did do
-    does doing each for from had has have having he her here hers him his how i if in into is it its just me mine more
-    most my myself of off on once only or other our ours out over shall she should so some such than that the their
-    theirs them then there these they this those through to too until up us very was we were what when where whether
-    which while who whom why will with would you your yours no not never yes yeah ok okay don doesn didn isn aren wasn
-    weren won haven hasn couldn wouldn shouldn im ive cannot really still now currently anymore longer""".split()
+ENGLISH = terms.STOP_WORDS | frozenset(
+    """mine whether never yes yeah ok okay don doesn didn isn aren wasn weren won haven hasn couldn wouldn shouldn still
+    now currently anymore longer""".split()
 )
 FOREIGN = frozenset(
     """el la los las un una uno de del que y en es soy estoy tengo mi mis por para con su se al muy pero vivo gusta le
@@ -57,8 +49,8 @@ def plain(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """A key that the forms of a plain word share. It is cut short, which also serves other languages' endings."""
-    root = _ENDING.sub("", _OTHER_FORMS.get(word, word), count=1)
+    """Looser than a search term: "baker" and "bakes" share it. It is cut short, for other languages' endings."""
+    root = _ENDING.sub("", terms.stem(_OTHER_FORMS.get(word.removesuffix("s"), word)), count=1)
     if len(root) > 3 and root[-1] == root[-2]:
         root = root[:-1]
     return root[:5]

@@ -125,7 +125,9 @@ def _search(
     return ids[:most]
 
 
-def _caught_up(conn: Connection, space: SpaceRow, query: Select[*tuple[Any, ...]], earlier: _Search) -> list[Any] | None:
+def _caught_up(
+    conn: Connection, space: SpaceRow, query: Select[*tuple[Any, ...]], earlier: _Search
+) -> list[Any] | None:
     """None if so much has changed that it is as quick to search again."""
     changed = select(_held.id).where(_held.space_id == space.id, _held.rev > earlier.revision).limit(CHUNK)
     ids = {*earlier.ids, *conn.scalars(changed)}
