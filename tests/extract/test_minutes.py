@@ -31,6 +31,7 @@ def minutes(*lines, at=TUESDAY, good=0.9):
             key="project",
             changes=0.0,
             text=text,
+            sureness=1.0,
             grades=Grades(good=good, garbled=1 - good),
         )
         read.append(TurnNotes([note] if kind in KINDS else []))

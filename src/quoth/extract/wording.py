@@ -6,11 +6,11 @@ from quoth.models.note_taker.notes import Note
 from quoth.records.clean import BLANK
 from quoth.records.extraction import Citation, Turn, Window
 
-SOUND = 0.5
+SOUND = 0.45
 
 
 def is_well_worded(note: Note) -> bool:
-    return note.grades.sound >= SOUND
+    return note.soundness >= SOUND
 
 
 def as_sentence(text: str, mark: str = ".") -> str:

@@ -136,7 +136,7 @@ def _caught_up(
 
 def _may_be_active(gate: Gate, as_of: int | None) -> ColumnElement[bool]:
     """It is active for the owner now, or this view lacks something that the owner's rests on."""
-    ways = [_held.status.in_(("active", "consolidated"))]
+    ways: list[ColumnElement[bool]] = [_held.status.in_(("active", "consolidated"))]
     if not gate.is_owner:
         ways += [_has(table, _kept_back(table, gate)) for table in (statements, retirements)]
     if as_of is not None:

@@ -21,13 +21,14 @@ _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral
 
 def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn, is_change = window.turns[index], note.changes >= 0.5
-    if note.kind in REPLIES or note.worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
+    worth = note.worth * (1 - note.grades.trivial)
+    if note.kind in REPLIES or worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
         return None
     if is_well_worded(note):
         timing = timed(as_sentence(note.text), turn.at, note.names)
         worded = replace(described(note, turn), content=timing.content, support=support_for(note, window, index))
         worded = replace(worded, when=timing.when, valid_until=timing.valid_until)
-    elif note.worth >= WORTH_AS_SPOKEN or is_change:
+    elif worth * (1 - note.grades.unclear) >= WORTH_AS_SPOKEN or is_change:
         worded = replace(described(note, turn), content=as_spoken(note, turn), subject=None, value="", when=None)
     else:
         return None
@@ -35,7 +36,7 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
         worded,
         turn_index=index,
         quote=turn.content[note.start : note.end],
-        confidence=round(0.4 + 0.5 * note.worth * (0.7 + 0.3 * note.grades.good), 2),
+        confidence=round(0.4 + 0.5 * worth * (0.7 + 0.3 * note.soundness), 2),
         basis="hearsay" if worded.subject else "firsthand",
     )
 

@@ -104,4 +104,4 @@ def _confidence(point: Point) -> float:
     """High only if the model is sure that it is worth a minute, of what kind it is, and of its wording."""
     note = point.move.note
     alike = ("task", "request") if point.is_task else ("decision", "propose") if point.is_decision else (note.kind,)
-    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.grades.good
+    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.soundness

@@ -17,7 +17,7 @@ def weight_of(point: Point) -> float:
 
 def distinct(points: Sequence[Point]) -> list[Point]:
     kept: list[Point] = []
-    for point in sorted(points, key=lambda point: -point.move.note.worth * point.move.note.grades.sound):
+    for point in sorted(points, key=lambda point: -point.move.note.worth * point.move.note.soundness):
         if home := next((other for other in kept if _repeats(point, other)), None):
             home.repeats.append(point.move)
         elif point.state != "dropped":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import sqrt
 from typing import NamedTuple
 
 from quoth.models.judge import SPEAKER
@@ -18,8 +19,10 @@ LEAST_WORTH = 0.2  # below this, a statement is not worded
 # An assistant says what it has done at the top of its reply. The rest explains.
 MOST_STRETCHES = {"user": 40, "assistant": 2}
 MOST_CHARACTERS = 30_000
-MOST_DRAFTS = 3
+MOST_DRAFTS = 2
+WORTH_PROOFREADING = 0.1  # a wording less likely than this is unsound whatever its grade
 SOUND_ENOUGH = 0.6  # a draft that is this likely to be well worded is taken, and no other is tried
+IF_BORROWED = 0.8  # a word from an earlier turn is often the wrong one, and the proofreader cannot see that
 
 
 class Voice(NamedTuple):
@@ -50,6 +53,11 @@ class Note:
     borrowed: Sequence[Word] = ()  # its words that came from earlier turns
 
     @property
+    def soundness(self) -> float:
+        """How far its wording can be trusted. The pointer and the proofreader err in different places."""
+        return self.grades.sound * sqrt(self.sureness) * (IF_BORROWED if self.borrowed else 1)
+
+    @property
     def kind(self) -> str:
         return self.kind_among(labels.KINDS)
 
@@ -72,9 +80,7 @@ def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> Tur
     found = TurnNotes()
     for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
         reading = Reading(passage)
-        for marked in reading.statements(LEAST_WORTH):
-            wording, grades = _best_draft(marked, voice, listener)
-            found.notes.append(replace(_note(marked, wording, voice, listener), grades=grades))
+        found.notes += [_best_draft(marked, voice, listener) for marked in reading.statements(LEAST_WORTH)]
         found.names += reading.names
         found.secret = max(found.secret, reading.probability("secret"))
         found.health = max(found.health, reading.probability("health"))
@@ -90,19 +96,22 @@ def read_as_one(turn: Spoken) -> tuple[Note, list[Name]] | None:
     return None
 
 
-def _best_draft(marked: Marked, voice: Voice, listener: str) -> tuple[Wording, Grades]:
-    """The likeliest wording that the proofreader passes, or else the one that it faults least."""
+def _best_draft(marked: Marked, voice: Voice, listener: str) -> Note:
+    """The likeliest wording that the proofreader passes, or else the soundest."""
     words = marked.reading.passage.words
-    said = voice.content[words[marked.first].start : words[marked.last].end]
-    is_reply = max(labels.KINDS, key=marked.kinds.__getitem__) in labels.REPLIES
-    best = NO_WORDING, Grades()
-    for wording in islice(marked.wordings(), 0 if is_reply else MOST_DRAFTS):
+    best = _note(marked, NO_WORDING, voice, listener)
+    for wording in islice(marked.wordings(), 0 if best.kind in labels.REPLIES else MOST_DRAFTS):
         if not listener and any(step.link == labels.LISTENER for step in wording.steps):
             continue
-        grades = proofread(spell(wording.steps, words, SPEAKER, LISTENER), said)
-        if grades.sound > best[1].sound:
-            best = wording, grades
-        if grades.sound >= SOUND_ENOUGH:
+        if best.text and wording.sureness < WORTH_PROOFREADING:
+            break
+        draft = _note(marked, wording, voice, listener)
+        if wording.sureness >= WORTH_PROOFREADING:
+            said = voice.content[draft.start : draft.end]
+            draft = replace(draft, grades=proofread(spell(wording.steps, words, SPEAKER, LISTENER), said))
+        if not best.text or draft.soundness > best.soundness:
+            best = draft
+        if draft.grades.sound >= SOUND_ENOUGH:
             break
     return best
 

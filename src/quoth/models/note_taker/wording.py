@@ -18,7 +18,7 @@ from quoth.models.note_taker.labels import END, FORMS, LINKS, ROLES
 
 STATE = 256
 MOST_TRIES = 90
-HOPELESS = 0.02  # a sentence less likely than this is given up
+HOPELESS = 0.04  # a sentence less likely than this is given up
 
 
 class Wording(NamedTuple):
