@@ -122,3 +122,8 @@ def test_only_unanswered_questions_and_calls_for_a_volunteer_stay_open():
 def test_an_unsure_wording_gives_way_to_the_words_as_spoken_and_is_not_marked_high():
     (found,) = minutes("Ines decision: rent the kiln", good=0.03)
     assert found.item.text == 'Ines: "rent the kiln"' and found.confidence < 0.75
+
+
+def test_a_task_that_is_not_worded_with_will_still_has_its_owner():
+    (found,) = minutes("Wim yes", "Ines task: Ines is pitching to the deli")
+    assert (found.subject, found.content) == ("Ines", "Ines is pitching to the deli.")

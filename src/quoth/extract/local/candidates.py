@@ -7,28 +7,29 @@ from typing import cast
 from quoth.extract.local.timing import timed
 from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, support_for
 from quoth.models.note_taker.labels import CATEGORIES, REPLIES
-from quoth.models.note_taker.notes import Note
+from quoth.models.note_taker.notes import Note, least_worth
 from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
-WORTH = 0.5
-WORTH_OF_A_CHANGE = 0.25  # a change that is missed leaves a stale fact standing
-WORTH_AS_SPOKEN = 0.75  # a bare quote is of less use than a sentence, so it has to matter more
+# A bare quote is of less use than a sentence, so it has to matter more, and be long enough to say something.
+WORTH_AS_SPOKEN = 0.75
+WORTH_OF_A_CHANGE_AS_SPOKEN = 0.25  # a change that is missed leaves a stale fact standing
+FEWEST_WORDS_AS_SPOKEN = 5
 
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "event": "episodic"}
 _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
 
 
 def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
-    turn, is_change = window.turns[index], note.changes >= 0.5
+    turn = window.turns[index]
     worth = note.worth * (1 - note.grades.trivial)
-    if note.kind in REPLIES or worth < (WORTH_OF_A_CHANGE if is_change else WORTH) or is_spoilt(note, turn):
+    if note.kind in REPLIES or worth < least_worth(note.key) or is_spoilt(note, turn):
         return None
     if is_well_worded(note):
         timing = timed(as_sentence(note.text), turn.at, note.names)
         worded = replace(described(note, turn), content=timing.content, support=support_for(note, window, index))
         worded = replace(worded, when=timing.when, valid_until=timing.valid_until)
-    elif worth * (1 - note.grades.unclear) >= WORTH_AS_SPOKEN or is_change:
+    elif _is_worth_quoting(note, turn, worth):
         worded = replace(described(note, turn), content=as_spoken(note, turn), subject=None, value="", when=None)
     else:
         return None
@@ -39,6 +40,13 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
         confidence=round(0.4 + 0.5 * worth * (0.7 + 0.3 * note.soundness), 2),
         basis="hearsay" if worded.subject else "firsthand",
     )
+
+
+def _is_worth_quoting(note: Note, turn: Turn, worth: float) -> bool:
+    if note.changes >= 0.5:
+        return worth >= WORTH_OF_A_CHANGE_AS_SPOKEN
+    is_fragment = len(turn.content[note.start : note.end].split()) < FEWEST_WORDS_AS_SPOKEN
+    return not is_fragment and worth * (1 - note.grades.unclear) >= WORTH_AS_SPOKEN
 
 
 def described(note: Note, turn: Turn) -> Candidate:

@@ -55,7 +55,7 @@ def _task(point: Point) -> Candidate:
         content, text = f"{name} will {move.matter}", capitalised(without_deadline(move.matter, move.turn.at))
     else:
         text = _text(move)
-        content = f"{name} has a task: {text}"
+        content = text if text.startswith(f"{name} ") else f"{name} has a task: {text}"
     return _candidate(point, "task", owner, content, BriefItem(part="action", text=text, deadline=deadline_of(point)))
 
 

@@ -57,7 +57,8 @@ class Move:
 
     def doer(self, speakers: Sequence[str]) -> str | None:
         """Who is to do a task, by their name in the meeting if they have spoken. None if nobody is named."""
-        doer = self._doer_and_work[0].lstrip("@")
+        opens_with = (name for name in speakers if self.note.text.casefold().startswith(f"{name.casefold()} "))
+        doer = self._doer_and_work[0].lstrip("@") or next(opens_with, "")
         named = doer.casefold().removeprefix("the ")
         if named in ("", "someone"):
             return None

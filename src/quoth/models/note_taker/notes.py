@@ -15,7 +15,8 @@ from quoth.models.note_taker.wording import NO_WORDING, Wording
 from quoth.models.note_taker.words import Word
 from quoth.models.proofreader import LISTENER, Grades, proofread
 
-LEAST_WORTH = 0.2  # below this, a statement is not worded
+# Real talk is less clear-cut than the training text, so the model underrates it, and remarks on a project most of all.
+LEAST_WORTH, LEAST_WORTH_ON_A_PROJECT, LEAST_WORTH_IN_A_MEETING = 0.1, 0.02, 0.2
 # An assistant says what it has done at the top of its reply. The rest explains.
 MOST_STRETCHES = {"user": 40, "assistant": 2}
 MOST_CHARACTERS = 30_000
@@ -73,6 +74,10 @@ class TurnNotes:
     health: float = 0.0
 
 
+def least_worth(key: str) -> float:
+    return LEAST_WORTH_ON_A_PROJECT if key in ("project", "style") else LEAST_WORTH
+
+
 def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> TurnNotes:
     """`earlier` has the latest turn last."""
     listener = next((other.speaker for other in reversed(earlier) if other.speaker != turn.speaker), "")
@@ -80,7 +85,10 @@ def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> Tur
     found = TurnNotes()
     for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
         reading = Reading(passage)
-        found.notes += [_best_draft(marked, voice, listener) for marked in reading.statements(LEAST_WORTH)]
+        statements = reading.statements(LEAST_WORTH_IN_A_MEETING if meeting else LEAST_WORTH_ON_A_PROJECT)
+        found.notes += [
+            _best_draft(each, voice, listener) for each in statements if each.worth >= least_worth(each.key)
+        ]
         found.names += reading.names
         found.secret = max(found.secret, reading.probability("secret"))
         found.health = max(found.health, reading.probability("health"))

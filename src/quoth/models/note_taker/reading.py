@@ -14,7 +14,7 @@ from quoth.models.note_taker.passages import Passage
 from quoth.models.note_taker.wording import NO_WORDING, Wording, wordings
 
 OUTPUTS = "worth opens kind durability key changes name secret health ends states".split()
-MAY_OPEN = 0.05  # the least probability at which a word is tried as a statement's first
+MAY_OPEN = 0.25  # of the least worth: the probability from which a word is tried as a statement's first
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Reading:
         opens[: self.passage.first] = 0
         found: list[Marked] = []
         for first in np.argsort(-opens, kind="stable").tolist():
-            if opens[first] < MAY_OPEN:
+            if opens[first] < MAY_OPEN * least_worth:
                 break
             marked = Marked(self, first, int(self.marks["ends"][first].argmax()))
             if marked.worth >= least_worth and not any(marked.overlaps(other) for other in found):
