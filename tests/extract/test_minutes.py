@@ -127,3 +127,8 @@ def test_an_unsure_wording_gives_way_to_the_words_as_spoken_and_is_not_marked_hi
 def test_a_task_that_is_not_worded_with_will_still_has_its_owner():
     (found,) = minutes("Wim yes", "Ines task: Ines is pitching to the deli")
     assert (found.subject, found.content) == ("Ines", "Ines is pitching to the deli.")
+
+
+def test_nothing_in_a_long_meeting_is_marked_high():
+    short, long = (minutes("Ines decision: rent the kiln", *["Wim hm"] * turns)[0] for turns in (5, 200))
+    assert long.confidence < 0.75 <= short.confidence

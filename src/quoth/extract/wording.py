@@ -6,7 +6,7 @@ from quoth.models.note_taker.notes import Note
 from quoth.records.clean import BLANK
 from quoth.records.extraction import Citation, Turn, Window
 
-SOUND = 0.3
+SOUND = 0.2
 
 
 def is_well_worded(note: Note) -> bool:

@@ -12,8 +12,8 @@ SPEAKER = "User"  # what the later speaker is called, so that no verdict turns o
 MOST_PIECES = 48  # of each of the three texts
 
 # Retiring a true fact, or hiding a new one inside an old one, costs more than keeping both.
-RETIRING = 0.85
-RETIRING_IF_HINTED = 0.2
+RETIRING = 0.9
+RETIRING_IF_HINTED = 0.3
 SAME = 0.8
 # Most pairs plainly have nothing to do with each other, which the first layers can tell.
 WORTH_A_CLOSER_LOOK = 0.1

@@ -15,7 +15,7 @@ from quoth.records.stored import Statement, StoredMemory
 from quoth.storage import entities
 
 JUDGED = 4  # of the shortlist, how many of the closest go before the judge, and how many of those that stand
-LEAST_CLOSENESS = 0.5
+LEAST_CLOSENESS = 0.45
 WORDINGS = 8
 # "The offsite is cancelled" is not much like "Priya will book the venue for the offsite". So a few tasks and
 # decisions go before the judge on less, if they share a word with the statement.

@@ -20,7 +20,10 @@ class Saying:
 
 @dataclass(frozen=True)
 class Pair:
-    """`hinted` says that the extractor named the earlier memory as one that the later replaces."""
+    """`hinted` says that the extractor expects the later to replace the earlier.
+
+    It named that memory, or gave a new value for a key that holds one at a time, such as `home`.
+    """
 
     earlier: Saying
     later: Saying

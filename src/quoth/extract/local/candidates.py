@@ -12,7 +12,7 @@ from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
 # A bare quote is of less use than a sentence, so it has to matter more, and be long enough to say something.
-WORTH_AS_SPOKEN = 0.75
+WORTH_AS_SPOKEN = 0.8
 WORTH_OF_A_CHANGE_AS_SPOKEN = 0.25  # a change that is missed leaves a stale fact standing
 FEWEST_WORDS_AS_SPOKEN = 5
 
@@ -22,7 +22,8 @@ _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral
 
 def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn = window.turns[index]
-    worth = note.worth * (1 - note.grades.trivial)
+    # However small a to-do is, it matters until it is done.
+    worth = note.worth if note.kind == "task" or note.changes >= 0.5 else note.worth * (1 - note.grades.trivial)
     if note.kind in REPLIES or worth < least_worth(note.key) or is_spoilt(note, turn):
         return None
     if is_well_worded(note):

@@ -6,12 +6,14 @@ from quoth.extract.minutes.deadlines import deadline_of, without_deadline
 from quoth.extract.minutes.moves import Move
 from quoth.extract.minutes.points import Point
 from quoth.extract.minutes.repeats import weight_of
+from quoth.extract.minutes.weighing import is_long
 from quoth.extract.wording import as_sentence, as_spoken, capitalised, is_well_worded, support_for
 from quoth.language.terms import terms
 from quoth.records import TEAM, Durability, Label
 from quoth.records.extraction import BriefItem, Candidate
 
 MOST_CITED = 4
+MOST_IN_A_LONG_MEETING = 0.74  # just under `high`: there, even the surest items are right only half of the time
 _TRAITS: dict[str, tuple[Label, Durability]] = {
     "decision": ("factual", "long_term"),
     "task": ("episodic", "short_term"),
@@ -104,4 +106,5 @@ def _confidence(point: Point) -> float:
     """High only if the model is sure that it is worth a minute, of what kind it is, and of its wording."""
     note = point.move.note
     alike = ("task", "request") if point.is_task else ("decision", "propose") if point.is_decision else (note.kind,)
-    return 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.soundness
+    confidence = 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.soundness
+    return min(confidence, MOST_IN_A_LONG_MEETING) if is_long(point.move.window) else confidence

@@ -9,7 +9,7 @@ from quoth.extract.minutes.moves import Move, overlap
 REPLY_REACH = 4  # turns after the last word on a point in which a bare reply still answers it
 OPEN_POINTS = 40  # how many points back a withdrawal or a decision can reach
 SAME_MATTER = 0.5
-LEAST_WORTH = 0.4  # of a reply, a view or a question; decisions and tasks are weighed with their repeats
+LEAST_WORTH = 0.4  # of a view, a question or an objection; decisions and tasks are weighed with their repeats
 
 State = Literal["open", "agreed", "opposed", "dropped"]
 
@@ -42,7 +42,7 @@ class Point:
 def follow(moves: Sequence[Move]) -> list[Point]:
     table = _Table(list(dict.fromkeys(turn.speaker for turn in moves[0].window.turns)) if moves else [])
     for move in moves:
-        if move.kind in ("decision", "task", "propose", "request") or move.note.worth >= LEAST_WORTH:
+        if move.kind in ("decision", "task", "propose", "request", "yes") or move.note.worth >= LEAST_WORTH:
             getattr(table, move.kind)(move)
     return table.points
 

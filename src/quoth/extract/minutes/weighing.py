@@ -24,8 +24,12 @@ class Mix(NamedTuple):
 MIXES = {"actions": Mix(0.3, 2.0, 3.2), "decisions": Mix(0.4, 1.5, 0.0)}
 
 
+def is_long(window: Window) -> bool:
+    return window.surface == "meeting" and len(window.turns) >= LONG_MEETING
+
+
 def weighed(window: Window, read: Sequence[TurnNotes]) -> Sequence[TurnNotes]:
-    if window.surface != "meeting" or len(window.turns) < LONG_MEETING:
+    if not is_long(window):
         return read
     saliences = [dict(zip(PARTS, row, strict=True)) for row in salience_of(window.turns).tolist()]
     return [
