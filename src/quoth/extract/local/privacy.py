@@ -9,8 +9,8 @@ from quoth.privacy.secrecy import read_privacy
 from quoth.records.extraction import PrivateWords, Turn, Window
 
 # The probabilities from which a turn counts as asking for secrecy, and as telling of someone's health.
-ASKS_FOR_SECRECY = 0.5
-TELLS_OF_HEALTH = 0.5
+ASKS_FOR_SECRECY = 0.2
+TELLS_OF_HEALTH = 0.2
 
 WORTH_OF_A_SECRET = 0.5
 # "Keep this between us" may itself be noted, as a wish or a task. These kinds are news.
