@@ -74,7 +74,6 @@ class Host:
 
     def __init__(self, location, folder, monkeypatch):
         self.location, self.folder, self.monkeypatch = location, folder, monkeypatch
-        monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
         monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 300)
 
     def fire(self, event, agent="claude-code"):

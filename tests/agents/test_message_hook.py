@@ -35,7 +35,6 @@ def db(tmp_path, monkeypatch):
 @pytest.fixture
 def hook(db, monkeypatch):
     """In this process."""
-    monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
     monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 300)
 
     def call(text, verb=messaging.capture, location=db, **variables):
@@ -105,10 +104,9 @@ def test_each_listener_hears_only_what_they_may(hook, sqlite_store):
 
 
 def test_a_recall_that_hangs_is_given_up(db, monkeypatch):
-    monkeypatch.setattr("quoth.agents.warm_start.prepare_to_recall", lambda db: None)
     monkeypatch.setattr("quoth.agents.call.RECALL_SECONDS", 0)
     released = threading.Event()
-    assert Call(["--db", db]).recall(lambda store: released.wait() and "late") is None
+    assert Call(["--db", db]).read(lambda store: released.wait() and "late") is None
     released.set()
     assert "no answer" in Spool(db).failures(since=0)[0]
 

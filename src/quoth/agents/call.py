@@ -70,22 +70,13 @@ class Call:
         self.spool.keep_note(asks_for_secret(text) or None, *key)
         return redact_answer(text) if is_answer else redact_secrets(text)
 
-    def recall(self, ask: Callable[["Store"], T]) -> T | None:
-        """As `read`, for a query that needs the encoder."""
-        return self.read(ask, with_encoder=True)
-
-    def read(self, ask: Callable[["Store"], T], *, with_encoder: bool = False) -> T | None:
+    def read(self, ask: Callable[["Store"], T]) -> T | None:
         """What `ask` finds, or None if the store fails or takes too long: the prompt must go on."""
         found: list[T | None] = [None]
 
         def run() -> None:
-            with self.logging_failure("recall"):
-                if with_encoder:
-                    from quoth.agents.warm_start import prepare_to_recall
-
-                    prepare_to_recall(self.spool.location)
-                with quoth.open(self.spool.location) as store:
-                    found.append(ask(store))
+            with self.logging_failure("recall"), quoth.open(self.spool.location) as store:
+                found.append(ask(store))
 
         thread = threading.Thread(target=run, daemon=True)
         thread.start()

@@ -33,7 +33,7 @@ def handle(agent: Agent, call: Call) -> str:
     if event.moment == "start":
         sections = call.read(lambda store: briefing.sections(store, call.spool, entry))
     elif event.moment == "prompt" and "message" in entry:
-        sections = call.recall(lambda store: _for_prompt(store, call.spool, entry, is_briefed=given.is_briefed))
+        sections = call.read(lambda store: _for_prompt(store, call.spool, entry, is_briefed=given.is_briefed))
     else:
         return ""
     return "" if sections is None else event.answer(given.block_of_new(sections))

@@ -48,7 +48,7 @@ def capture(call: Call) -> str:
 
 def context(call: Call) -> str:
     chat, query = Chat.from_environment(), redact_secrets(call.read_input())
-    block = call.recall(
+    block = call.read(
         lambda store: store.space(call.space or "default", org=call.org).context(
             query, budget=BUDGET, audience=[chat.group or chat.sender]
         )

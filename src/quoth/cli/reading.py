@@ -21,12 +21,6 @@ Limit = Annotated[int | None, typer.Option(help="At most this many.")]
 StatusOrAll = Literal["active", "superseded", "consolidated", "completed", "archived", "all"]
 
 
-def _get_ready(db: str | None) -> None:
-    from quoth.agents.warm_start import prepare_to_recall
-
-    prepare_to_recall(db)
-
-
 def recall(
     query: Query,
     k: Annotated[int, typer.Option("--k", "-k", help="How many hits.")] = 10,
@@ -43,7 +37,6 @@ def recall(
     as_json: Json = False,
 ) -> None:
     """Find memories and source messages, best first."""
-    _get_ready(db)
     with open_space(db, space, org) as target:
         hits = target.recall(
             query,
@@ -86,7 +79,6 @@ def context(
     as_json: Json = False,
 ) -> None:
     """Print a block of relevant memory for a prompt, or nothing."""
-    _get_ready(db)
     with open_space(db, space, org) as target:
         block = target.context(
             query,

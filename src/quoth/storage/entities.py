@@ -45,8 +45,7 @@ _ALIASES = select(aliases.c.lookup, aliases.c.entity_no).where(in_space(aliases)
 _CALLED = _ALIASES.where(among(aliases.c.lookup))
 _ALIASES_OF = _ALIASES.where(among(aliases.c.entity_no))
 _MENTIONS = select(*list(mentions.c)[1:]).where(in_space(mentions))
-# Without the order, SQLite prefers to scan the whole space in `mentions_by_entity`, which holds every column.
-_MENTIONS_IN = _MENTIONS.where(among(mentions.c.message_no)).order_by(mentions.c.message_no)
+_MENTIONS_IN = _MENTIONS.where(among(mentions.c.message_no))
 _MENTIONS_OF = _MENTIONS.where(among(mentions.c.entity_no))
 _WORDS_IN = select(*list(word_uses.c)[1:]).where(in_space(word_uses), among(word_uses.c.message_no))
 _INSERTS = {table: insert(table) for table in (entities, aliases, mentions, word_uses)}

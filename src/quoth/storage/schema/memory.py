@@ -135,6 +135,8 @@ mentions = Table(
     required("start", Integer),  # an empty span marks the message's speaker
     required("end", Integer),
     Index("mentions_by_entity", "space_id", "entity_no", "name", "message_no", "start", "end"),
+    # SQLite would sooner scan a whole space in an index that has every column than look rows up by their key.
+    Index("mentions_by_message", "space_id", "message_no", "entity_no", "name", "start", "end"),
 )
 
 word_uses = Table(
