@@ -142,3 +142,14 @@ def test_a_judge_that_answers_badly_kills_the_job_with_a_reason(tmp_path):
     assert receipt.status == "dead" and "the judge must return" in receipt.reason
     with pytest.raises(quoth.InputError, match="judge"):
         quoth.open(tmp_path / "q.db", judge=object())
+
+
+def test_a_new_home_goes_before_the_judge_however_unlike_the_old_one_it_reads(tmp_path):
+    script = ScriptedExtractor()
+    script.on("narrowboat", "{speaker} sleeps on a rusty narrowboat with two geese.", key="home", value="narrowboat")
+    script.on("mortgage", "The mortgage on the Porto flat was signed.", key="home", value="Porto")
+    judge = ScriptedJudge().on("narrowboat", "mortgage", "replaces")
+    with quoth.open(tmp_path / "quoth.db", extractor=script, judge=judge) as store:
+        chat = Chat(store.space())
+        chat.say("I sleep on a rusty narrowboat with two geese.", on="2025-01-10")
+        assert chat.say("The mortgage on the Porto flat was signed.", on="2025-03-10").superseded == 1

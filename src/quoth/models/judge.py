@@ -13,7 +13,7 @@ MOST_PIECES = 48  # of each of the three texts
 
 # Retiring a true fact, or hiding a new one inside an old one, costs more than keeping both.
 RETIRING = 0.9
-RETIRING_IF_HINTED = 0.3
+RETIRING_IF_HINTED = 0.2
 SAME = 0.8
 # Most pairs plainly have nothing to do with each other, which the first layers can tell.
 WORTH_A_CLOSER_LOOK = 0.1

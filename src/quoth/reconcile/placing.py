@@ -9,7 +9,7 @@ from quoth.language.terms import terms
 from quoth.reconcile.changes import MemoryChanges
 from quoth.reconcile.heads import owners_standing
 from quoth.reconcile.lookup import Lookup, closeness, is_shared
-from quoth.reconcile.verdicts import Verdicts, status_after
+from quoth.reconcile.verdicts import Verdicts, is_new_value, status_after
 from quoth.records.judging import Verdict
 from quoth.records.stored import Statement, StoredMemory
 from quoth.storage import entities
@@ -124,7 +124,7 @@ class Placer:
         hinted = self.hints.get(statement.id)
         ids = (self._lookup.shortlist(statement) | ({hinted} if hinted else set())) - {leaving_out or ""}
         rivals = [
-            (closeness(statement.claim, said.claim) + (memory.id == hinted), memory, said)
+            (_nearness(statement, said) + (memory.id == hinted), memory, said)
             for memory in self.changes.skim(ids)
             for said in _spokesmen(memory, statement)
         ]
@@ -184,6 +184,12 @@ class Placer:
                 self.changes.retire(rival.id, statement, status)
                 self.tally.superseded += was_active and owners_standing(rival).status != "active"
         self._lookup.file(statement)
+
+
+def _nearness(one: Statement, other: Statement) -> float:
+    """Two homes or two employers are rivals, however unlike their sentences are."""
+    close = closeness(one.claim, other.claim)
+    return max(close, LEAST_CLOSENESS) if is_new_value(one.claim, other.claim) else close
 
 
 def _to_judge(closest_first: Sequence[StoredMemory]) -> set[str]:

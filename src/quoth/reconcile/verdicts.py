@@ -45,7 +45,7 @@ class Verdicts:
             verdict: Verdict = "same"
         elif not (is_english(old.content) and is_english(new.content)):
             verdict = _by_key(old, new, hinted)
-        elif (pair := Pair(_saying(earlier), _saying(later), hinted or _is_new_value(old, new))) in self._known:
+        elif (pair := Pair(_saying(earlier), _saying(later), hinted or is_new_value(old, new))) in self._known:
             verdict = self._known[pair]
         else:
             self._wanted[pair] = None
@@ -101,10 +101,10 @@ def _by_key(old: Claim, new: Claim, hinted: bool) -> Verdict:
         return "both"
     if old.value.casefold() == new.value.casefold():
         return "replaces" if hinted else "same"
-    return "replaces" if hinted or _is_new_value(old, new) else "both"
+    return "replaces" if hinted or is_new_value(old, new) else "both"
 
 
-def _is_new_value(old: Claim, new: Claim) -> bool:
+def is_new_value(old: Claim, new: Claim) -> bool:
     """Both give one subject's home, employer or the like, and they differ."""
     holds_one = old.key in _SINGLE_VALUED or old.key.startswith("favo")
     are_rivals = (old.subject, old.key) == (new.subject, new.key) and bool(old.value and new.value)

@@ -34,11 +34,15 @@ class Grant:
         if not any(map(self.allows, any_of)):
             raise AccessError(f"this call needs a token with the scope {' or '.join(any_of)}")
 
-    def require_owner(self) -> None:
+    def require_owner(self, scope: Scope | None = None) -> None:
+        if scope:
+            self.require(scope)
         if self.listener is not None:
             raise AccessError("this call is not open to a listener's token")
 
-    def require_whole_org(self) -> None:
+    def require_whole_org(self, scope: Scope | None = None) -> None:
+        if scope:
+            self.require_owner(scope)
         if self.spaces is not None:
             raise AccessError("this call reaches every space of the org, and the token is for only some")
 
