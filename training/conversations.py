@@ -41,6 +41,7 @@ class Said:
     labelled: bool = True
     names_labelled: bool = True
     faulty: bool = False
+    flagged: list[int] = field(default_factory=list)  # if any, only the stretches at these offsets are labelled
 
 
 @dataclass

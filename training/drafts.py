@@ -14,7 +14,7 @@ from quoth.models.note_taker.labels import KINDS, REPLIES
 from quoth.models.note_taker.passages import TURNS_BACK, Spoken, passages_of
 from quoth.models.note_taker.reading import Marked, Reading
 
-LEAST_WORTH = 0.25
+LEAST_WORTH = 0.1
 RUNNER_UP_SHARE = 0.25
 
 

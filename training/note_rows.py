@@ -89,7 +89,10 @@ def rows_of(conversation: Conversation, chance: random.Random | None = None) -> 
         rows = _rows(turn, earlier, conversation.meeting)
         if chance and chance.random() < 0.25 and not conversation.meeting and _stands_alone(rows):
             rows = _rows(turn, [], meeting=False)
-        yield from rows if turn.labels else rows[:STRETCHES]
+        if turn.flagged:
+            yield from (row for row in rows if any(_within(row.passage, at, at + 1) for at in turn.flagged))
+        else:
+            yield from rows if turn.labels else rows[:STRETCHES]
 
 
 def _stands_alone(rows: Sequence[Row]) -> bool:

@@ -1,7 +1,8 @@
 """Labels for public text. The text stays with its publishers: `text/public/` holds only places and labels.
 
 `=== NAME` opens a session of LongMemEval-S (Wu et al., MIT) or a meeting of the AMI corpus (CC BY 4.0). `TURN > first
-words ... last words` marks a statement, and a label line follows it as in `notes_guide.md`.
+words ... last words` marks a statement, and a label line follows it as in `notes_guide.md`. `read TURN:OFFSET ...`
+lists the places that were labelled because the model found something there, rightly or not.
 """
 
 import gzip
@@ -16,7 +17,7 @@ from conversations import Conversation, Said, annotate
 # The labeller saw the user's part of a session's first turns, each cut to this length.
 TURNS_SEEN, CHARACTERS_SEEN = 5, 700
 ASSISTANT_SHARE = 0.15  # these assistants only advise, so a share of their turns serves as rows that give nothing
-UNMINUTED_SHARE = 0.06  # of the lines that AMI's annotators linked to no decision or action
+UNMINUTED_SHARE = 0.03  # of the lines that AMI's annotators linked to no decision or action
 
 _PLACE = re.compile(r"(\w+) ?> ?(.+?)(?: \.\.\. (.+))?")
 
@@ -28,9 +29,13 @@ def read(path: Path, data: Path, faults: list[tuple[int, str]]) -> list[Conversa
     for number, line in enumerate(path.read_text().splitlines(), 1):
         try:
             if line.startswith("==="):
-                is_meeting = path.name.startswith("ami")
-                turns = (_meeting if is_meeting else _session)(data, line[3:].strip())
-                found.append(Conversation(is_meeting, list(turns.values())))
+                source = path.name.partition("_")[0]
+                turns = {"ami": _meeting, "flagged": _whole_session}.get(source, _session)(data, line[3:].strip())
+                found.append(Conversation(source == "ami", list(turns.values())))
+            elif line.startswith("read "):
+                for name, offset in re.findall(r"(\w+):(\d+)", line):
+                    turns[name].labelled = True
+                    turns[name].flagged.append(int(offset))
             elif place := _PLACE.fullmatch(line.strip()):
                 turn = turns[place[1]]
                 turn.labelled = True
@@ -66,6 +71,13 @@ def _session(data: Path, name: str) -> dict[str, Said]:
         labelled = is_user or chance.random() < ASSISTANT_SHARE
         turns[str(index)] = Said(turn["role"].title(), turn["role"], text, labelled=labelled, names_labelled=False)
     return turns
+
+
+def _whole_session(data: Path, name: str) -> dict[str, Said]:
+    return {
+        str(index): Said(turn["role"].title(), turn["role"], turn["content"], labelled=False, names_labelled=False)
+        for index, turn in enumerate(_sessions(data)[name])
+    }
 
 
 def _meeting(data: Path, name: str) -> dict[str, Said]:

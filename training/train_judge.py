@@ -22,7 +22,6 @@ from quoth.records.judging import VERDICTS
 LAYERS, FIRST_LOOK = 12, 5
 NONE = -1  # a row has a verdict or a grade, and this for the other
 BOTH_SHARE = 0.5  # of the pairs in which both stand, the share that one epoch sees
-DRAFT_PASSES = 2  # in one epoch, since there are fewer drafts than pairs
 _FROM_NLI = {"both": 2, "same": 1, "detail": 2, "replaces": 0, "ends": 0}  # contradiction, entailment, neutral
 
 
@@ -104,9 +103,7 @@ def main() -> None:
     examples = [example for path in sorted(TEXT.glob("pairs/*.txt")) for example in read(path)]
     names = first_names()
     torch.manual_seed(0)
-    loop.train(
-        JudgeNetwork(), lambda chance: [*rows_of(examples, names, chance), *graded * DRAFT_PASSES], batch_of, options
-    )
+    loop.train(JudgeNetwork(), lambda chance: [*rows_of(examples, names, chance), *graded], batch_of, options)
 
 
 if __name__ == "__main__":

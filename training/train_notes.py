@@ -11,7 +11,7 @@ from note_network import NoteNetwork
 from note_rows import TEXT, Row, batch_of, first_names, read, rows_of, run_together, written_out
 
 # The wording takes longest to learn, so each epoch sees only a share of the passages that give nothing.
-EMPTY_SHARE, LONG_AND_EMPTY_SHARE, LONG = 0.65, 0.3, 70
+EMPTY_SHARE, LONG_AND_EMPTY_SHARE, LONG = 0.6, 0.35, 70
 WRITTEN_SHARE = 0.05
 RUN_TOGETHER_SHARE = 0.25
 
@@ -48,7 +48,7 @@ def _is_lone(conversation: Conversation) -> bool:
 
 
 def _share(row: Row) -> float:
-    if row.targets or row.turn.private:
+    if row.targets or row.turn.private or row.turn.flagged:
         return 1.0
     return EMPTY_SHARE if len(row) < LONG else LONG_AND_EMPTY_SHARE
 
