@@ -55,6 +55,9 @@ class Rows:
         return len(self.said) - 1
 
     def ask(self, text: str, kind: str, topic: Topic | None = None, **labels: object) -> None:
+        # The encoder makes much of a question mark, which people often leave out.
+        if text.endswith("?") and kind != "small talk" and zlib.crc32(text.encode()) % 3 == 0:
+            text = text[:-1]
         self.prompts.append(Prompt(as_encoded(text), kind, topic, **labels))
 
 
@@ -117,7 +120,7 @@ def _borrow_pairs(rows: Rows) -> None:
 
 def _borrow_conversations(rows: Rows) -> None:
     """The note taker's text: prompts to a coding agent, and talk in which nothing was worth keeping."""
-    for turn in list(_turns("prompts", "sessions"))[::5]:
+    for turn in list(_turns("prompts", "sessions", "steering", "reviewing", "pairing"))[::4]:
         rows.ask(turn.content, "request", Topic("programming", frozenset(["code"])))
     idle = [turn.content for turn in _turns("penpals", "messaging", "daily") if not turn.labels]
     for text in idle[::4]:

@@ -19,7 +19,7 @@ from quoth.models.bearing import KINDS, WEIGHTS_FILE
 from quoth.models.encoder import onnx_encoder
 
 HIDDEN, DROPOUT, NOISE = 768, 0.3, 0.02
-STEPS, BATCH, RATE, DECAY = 700, 192, 3e-3, 0.05
+STEPS, BATCH, RATE, DECAY = 800, 192, 3e-3, 0.05
 BORROWED_IN_A_STEP = 700
 SPACE = 120  # the odds are those in a space with so many other turns
 SAME_TOPIC, SAME_AREA = 0.6, 0.25  # how far a fact of a request's topic bears on it; the weight of one that is close by
@@ -142,6 +142,8 @@ def train(rows: Rows, prompts: Tensor, said: Tensor) -> Head:
     chances = torch.tensor(
         [1.0 if p.topic and (p.answers or p.topic.name != "programming") else 0.4 for p in rows.prompts]
     )
+    # So do questions with several answers, of which there are few.
+    chances *= torch.tensor([2.0 if p.kind == "question" and len(p.answers) > 1 else 1.0 for p in rows.prompts])
     head = Head(said.shape[1])
     optimiser = torch.optim.AdamW(head.parameters(), RATE, weight_decay=DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=STEPS, pct_start=0.1)

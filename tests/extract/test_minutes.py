@@ -132,3 +132,19 @@ def test_a_task_that_is_not_worded_with_will_still_has_its_owner():
 def test_nothing_in_a_long_meeting_is_marked_high():
     short, long = (minutes("Ines decision: rent the kiln", *["Wim hm"] * turns)[0] for turns in (5, 200))
     assert long.confidence < 0.75 <= short.confidence
+
+
+def test_a_proposal_in_a_long_meeting_is_remembered_as_a_proposal():
+    (found,) = minutes(KILN, "Tariq yes", *["Wim hm"] * 200)
+    assert (found.content, found.item.text) == ("Ines proposed: Rent the kiln.", "Rent the kiln")
+
+
+def test_a_task_for_which_nobody_is_named_is_not_said_to_be_everyones():
+    (found,) = minutes("Ines task: someone will sweep the yard")
+    assert (found.subject, found.content) == ("team", "Someone will sweep the yard.")
+
+
+def test_calling_off_a_matter_of_an_earlier_meeting_is_a_decision():
+    (found,) = listed("decision", "Ines withdraw: scrap the glaze order, the supplier has closed", good=0.0)
+    assert found.content == 'Ines: "scrap the glaze order, the supplier has closed"'
+    assert minutes("Ines withdraw: never mind") == []

@@ -4,10 +4,12 @@ import pytest
 from kit import Chat
 from tokenizers import Tokenizer
 
+import quoth
 from quoth.language.block import CLOSE, OPEN, strip_blocks
 from quoth.models.encoder.files import model_files
 from quoth.recall.tokens import estimate_tokens
 from quoth.settings import DEFAULT_ENCODER
+from quoth.testing import ScriptedExtractor
 
 pytestmark = pytest.mark.usefixtures("stand_in_models")
 
@@ -81,3 +83,20 @@ def test_working_memory_shares_the_budget(local):
 def test_quoted_words_are_as_they_were_said(local):
     local.say(text := 'Why does line.split(" ") keep empty strings? Is partition any better?')
     assert body(local.space.context("split empty strings")) == [f'- 2025-05-06 Noor: "{text}"']
+
+
+def block_for(tmp_path, said, memory, query):
+    with quoth.open(tmp_path / "q.db", extractor=ScriptedExtractor().on(said, memory)) as store:
+        Chat(store.space()).say(said)
+        return body(store.space().context(query))
+
+
+def test_the_best_line_shows_what_its_memory_left_out(tmp_path):
+    said = "picked up the fishing licence today, valid until june 2028"
+    (line,) = block_for(tmp_path, said, "Noor picked up the fishing licence.", "fishing licence")
+    assert "Noor picked up" in line and "june 2028" in line
+
+
+def test_a_memory_kept_as_spoken_names_its_speaker_once(tmp_path):
+    said = "the loft ladder is borrowed"
+    assert block_for(tmp_path, said, f'Noor: "{said}"', "loft ladder") == [f'- 2025-05-06 Noor: "{said}"']

@@ -125,3 +125,10 @@ def test_the_shipped_fit_is_that_of_the_examples(sqlite_store):
 def test_bad_arguments_are_refused(sqlite_store, wrong):
     with pytest.raises(quoth.InputError, match=next(iter(wrong))):
         sqlite_store.space().tasks(**wrong)
+
+
+def test_a_deadline_in_a_chat_looks_ahead(team):
+    said = "I have to sign the form I got before they close on the 20th."
+    team.extractor.on(said, "Nadia has to sign the form.", category="task", when="the 20th")
+    team.say(said, by="Nadia", on="2026-04-07", session="chat")
+    assert team.open(owner="Nadia") == [("Nadia", date(2026, 4, 20))]

@@ -22,8 +22,10 @@ LONGEST_NAME = 60
 SHORTEST_LINE = 14  # tokens; a date and a name alone take about ten
 VERBATIM = 2  # the first findings come with the whole turn as it was said,
 IN_FULL = 4  # the next ones with most of it, and the rest with only what bears on the question
+SHORT_TURN, VERBATIM_IF_SHORT = 160, 6  # a turn of so few characters costs little, so more of them come whole
 PARTS_IN_FULL, PARTS_OTHERWISE = 3, 2
 NEARLY_AS_GOOD = 0.6
+MUCH_LEFT_OUT = 3  # terms
 _WORD = re.compile(r"\w+")
 _BLANKS = re.compile(f"{BLANK}+")
 
@@ -95,13 +97,14 @@ def _section(section: str, room: int) -> list[str]:
 
 def memory_line(memory: Memory, reason: Reason = "profile") -> Line:
     first, mark = memory.evidence[0], "[pinned] " if memory.pinned else ""
-    return Line(f"{_attribution(first.speaker, first.at)} {mark}{memory.content}", (memory.space, memory.id), reason)
+    words = mark + _after_name(first.speaker, memory.content)
+    return Line(f"{_attribution(first.speaker, first.at)} {words}", (memory.space, memory.id), reason)
 
 
 def task_line(task: Task, space: str, today: date) -> Line:
     first, due = task.evidence[0], f" (due {task.deadline})" if task.deadline else ""
     mark = "[overdue]" if task.deadline and task.deadline < today else "[open task]"
-    words = f"{mark} {task.owner[:LONGEST_NAME]}: {task.text}{due}"
+    words = f"{mark} {task.owner[:LONGEST_NAME]}: {_after_name(first.speaker, task.text)}{due}"
     return Line(f"{_attribution(first.speaker, first.at)} {words}", (space, task.id), "task")
 
 
@@ -135,7 +138,12 @@ def _worth_showing(finding: Finding, rank: int) -> list[Match]:
         [match for match in matches if match is best or not turn.replaced_in(match.piece.span)]
         for matches in (finding.sentences, finding.statements)
     )
-    if rank < VERBATIM and len(sentences) > 1 and not finding.replaced:
+    is_short = len(turn.message.content) <= SHORT_TURN
+    if (
+        rank < (VERBATIM_IF_SHORT if is_short else VERBATIM)
+        and not finding.replaced
+        and (len(sentences) > 1 or _says_more(finding))
+    ):
         around = excerpt(turn, best.piece.span)
         return [*([best] if best.piece.memory_id else []), *(m for m in sentences if m.piece.overlaps(around))]
     unheld = [sentence for sentence in sentences if not is_covered(sentence, statements)]
@@ -144,6 +152,12 @@ def _worth_showing(finding: Finding, rank: int) -> list[Match]:
         others = [match for match in others if match.score >= NEARLY_AS_GOOD * best.score]
     chosen = [best, *others[: (PARTS_IN_FULL if rank < IN_FULL else PARTS_OTHERWISE) - 1]]
     return sorted(chosen, key=lambda match: match.piece.span)
+
+
+def _says_more(finding: Finding) -> bool:
+    """Whether the turn says much that its memory leaves out."""
+    said = frozenset[str]().union(*(match.piece.terms for match in finding.sentences))
+    return finding.memory is not None and len(said.difference(terms(finding.memory.content))) >= MUCH_LEFT_OUT
 
 
 def _wordings(finding: Finding, matches: list[Match], shown: set[tuple[str, str]]) -> Iterator[str]:
@@ -157,7 +171,8 @@ def _wordings(finding: Finding, matches: list[Match], shown: set[tuple[str, str]
             yield MARKS["superseded"] * outdated + _quotation(turn.message.content, spans)
         elif (memory := finding.reader.shown(memory_id)) and (memory.space, memory.id) not in shown:
             shown.add((memory.space, memory.id))
-            yield MARKS.get(memory.status, MARKS["superseded"] * expired) + memory.content
+            mark = MARKS.get(memory.status, MARKS["superseded"] * expired)
+            yield mark + _after_name(turn.message.speaker, memory.content)
             # A memory is worded by its first statement, which may lack the detail that this one was found by.
             if first.terms.difference(terms(memory.content)) and not any(one.overlaps(spans[0]) for one in quoted):
                 yield _quotation(turn.message.content, spans[:1])
@@ -169,6 +184,11 @@ def _quotation(content: str, spans: list[Span]) -> str:
         between = content[after:start]
         words += (" … " if between.strip() else between) + content[start:end]
     return f'"{words}"'
+
+
+def _after_name(speaker: str, content: str) -> str:
+    """A memory that is kept as spoken opens with its speaker's name, and so does the line."""
+    return content.removeprefix(f"{speaker}: ") if content.startswith(f'{speaker}: "') else content
 
 
 def _attribution(speaker: str, at: datetime | None) -> str:

@@ -35,6 +35,7 @@ class Grant:
             raise AccessError(f"this call needs a token with the scope {' or '.join(any_of)}")
 
     def require_owner(self, scope: Scope | None = None) -> None:
+        """Here and in `require_whole_org`, Quoth passes no `scope`. It is kept for users' programs that do."""
         if scope:
             self.require(scope)
         if self.listener is not None:

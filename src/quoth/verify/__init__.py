@@ -96,7 +96,7 @@ def _adds_nothing(text: str, content: str, grounds: Grounds) -> bool:
 def _claim(candidate: Candidate, subject: str, grounds: Grounds) -> Claim:
     source, span = grounds.source, grounds.span
     is_due = candidate.item is not None and candidate.item.part == "action"
-    when = times.resolve(candidate.when, source, span.start, span.end, is_due=is_due)
+    when = times.resolve(candidate.when, source, span.start, span.end, is_due=is_due or candidate.category == "task")
     content = _safe(candidate.content)
     value = candidate.value[: fields.MAX_CONTENT]
     # A secret that was cut out of the content must not live on in the value, where it has no telltale words.

@@ -23,11 +23,11 @@ _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral
 def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn = window.turns[index]
     # However small a to-do is, it matters until it is done.
-    worth = note.worth if note.kind == "task" or note.changes >= 0.5 else note.worth * (1 - note.grades.trivial)
+    worth = note.worth if note.kind == "task" or note.is_change else note.worth * (1 - note.grades.trivial)
     if note.kind in REPLIES or worth < least_worth(note.key) or is_spoilt(note, turn):
         return None
     if is_well_worded(note):
-        timing = timed(as_sentence(note.text), turn.at, note.names)
+        timing = timed(as_sentence(note.text), turn.at, note.names, is_task=note.kind == "task")
         worded = replace(described(note, turn), content=timing.content, support=support_for(note, window, index))
         worded = replace(worded, when=timing.when, valid_until=timing.valid_until)
     elif _is_worth_quoting(note, turn, worth):
@@ -44,7 +44,7 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
 
 
 def _is_worth_quoting(note: Note, turn: Turn, worth: float) -> bool:
-    if note.changes >= 0.5:
+    if note.is_change:
         return worth >= WORTH_OF_A_CHANGE_AS_SPOKEN
     is_fragment = len(turn.content[note.start : note.end].split()) < FEWEST_WORDS_AS_SPOKEN
     return not is_fragment and worth * (1 - note.grades.unclear) >= WORTH_AS_SPOKEN

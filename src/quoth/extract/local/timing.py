@@ -28,9 +28,9 @@ class Timing:
     valid_until: datetime | None = None
 
 
-def timed(content: str, at: datetime | None, names: Sequence[str] = ()) -> Timing:
-    """A day or a month in one of the `names` is no date."""
-    mentions = find_dates(content, at) if mentions_time(content) else []
+def timed(content: str, at: datetime | None, names: Sequence[str] = (), *, is_task: bool = False) -> Timing:
+    """A day or a month in one of the `names` is no date. A task's dates lie ahead, whatever the tense of its verbs."""
+    mentions = find_dates(content, at, "future" if is_task else None) if mentions_time(content) else []
     if not mentions or _YEARLY.search(content):
         return Timing(content)
     mentions = [mention for mention in mentions if not _is_no_date(content, mention)]

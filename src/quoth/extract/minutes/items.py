@@ -26,10 +26,7 @@ def items_for(points: Sequence[Point]) -> Iterator[Candidate]:
     for point in points:
         move = point.move
         if point.is_decision:
-            text = _text(move)
-            yield _candidate(
-                point, "decision", TEAM, f"The team decided: {text}", BriefItem(part="decision", text=text)
-            )
+            yield _decision(point)
         elif point.is_task and point.state == "agreed":
             yield _task(point)
         elif move.kind == "open_question":
@@ -50,14 +47,26 @@ def _text(move: Move) -> str:
     return capitalised(move.matter) if _is_sure(move) else as_spoken(move.note, move.turn)
 
 
+def _decision(point: Point) -> Candidate:
+    move, text = point.move, _text(point.move)
+    if not _is_sure(move):
+        content = text
+    elif move.kind == "propose" and is_long(move.window):
+        content = f"{move.speaker} proposed: {text}"  # in long, loose talk a "yeah" settles little
+    else:
+        content = f"The team decided: {text}"
+    return _candidate(point, "decision", TEAM, content, BriefItem(part="decision", text=text))
+
+
 def _task(point: Point) -> Candidate:
     move, owner = point.move, point.owner or TEAM
-    name = "The team" if owner == TEAM else owner
+    name = "The team" if point.owner == TEAM else point.owner or "Someone"
     if _is_sure(move) and move.matter != move.note.text:
         content, text = f"{name} will {move.matter}", capitalised(without_deadline(move.matter, move.turn.at))
     else:
         text = _text(move)
-        content = text if text.startswith(f"{name} ") else f"{name} has a task: {text}"
+        needs_owner = point.owner is not None and not text.startswith((f"{name} ", f"{name}: "))
+        content = f"{name} has a task: {text}" if needs_owner else text
     return _candidate(point, "task", owner, content, BriefItem(part="action", text=text, deadline=deadline_of(point)))
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from quoth.extract.minutes.moves import Move, overlap
+from quoth.extract.minutes.weighing import is_long
 
 REPLY_REACH = 4  # turns after the last word on a point in which a bare reply still answers it
 OPEN_POINTS = 40  # how many points back a withdrawal or a decision can reach
 SAME_MATTER = 0.5
+FEWEST_TERMS_OF_A_MATTER = 3  # "never mind" names none
 LEAST_WORTH = 0.4  # of a view, a question or an objection; decisions and tasks are weighed with their repeats
 
 State = Literal["open", "agreed", "opposed", "dropped"]
@@ -122,6 +124,9 @@ class _Table:
         recent = [point for point in own if move.index - point.last_index <= REPLY_REACH]
         if found := sorted(named, key=lambda point: -len(point.move.terms & move.terms)) or recent:
             found[0].state = "dropped"
+        elif len(move.terms) >= FEWEST_TERMS_OF_A_MATTER and not is_long(move.window):
+            # It calls off something from an earlier meeting. As a decision, it goes before the judge.
+            self.points.append(Point(move, "agreed"))
 
     def _answerable(self, move: Move, *kinds: str) -> Iterator[Point]:
         """Others' recent points of these kinds, the latest first."""

@@ -29,5 +29,5 @@ def _repeats(point: Point, other: Point) -> bool:
     are_tasks = all(each.is_task and each.state == "agreed" for each in (point, other)) and point.owner == other.owner
     are_decisions = point.is_decision and other.is_decision
     # What changes an earlier item shares most of its words, and is for the judge to weigh against it.
-    is_change = max(point.move, other.move, key=lambda move: move.index).note.changes >= 0.5
+    is_change = max(point.move, other.move, key=lambda move: move.index).note.is_change
     return (are_tasks or are_decisions) and not is_change and overlap(point.move, other.move) >= SAME_ITEM

@@ -59,6 +59,10 @@ class Note:
         return self.grades.sound * sqrt(self.sureness) * (IF_BORROWED if self.borrowed else 1)
 
     @property
+    def is_change(self) -> bool:
+        return self.changes >= 0.5
+
+    @property
     def kind(self) -> str:
         return self.kind_among(labels.KINDS)
 
