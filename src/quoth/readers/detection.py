@@ -11,7 +11,7 @@ from quoth.readers import sources
 from quoth.readers.conversation import Conversation, Options, Reading, UnrelatedFileError
 from quoth.readers.decoding import Text, text_of
 from quoth.readers.fields import Json, Record, is_array, objects, records_in
-from quoth.readers.formats import JSON_FORMATS, TEXT_FORMATS, JsonFormat
+from quoth.readers.formats.known import JSON_FORMATS, TEXT_FORMATS, JsonFormat
 from quoth.readers.json_records import is_json, json_records
 from quoth.readers.report import FileReport, Report
 from quoth.readers.sources import Source
