@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 import quoth
 from quoth.agents import background
 from quoth.client.spool import Spool
-from quoth.recall import copies
+from quoth.recall import arrays, copies
 from quoth.recall.index import SpaceIndex
 from quoth.storage.schema.log import index_copies
 
@@ -46,6 +46,7 @@ def fresh_answers(location):
 
 def test_a_new_process_reads_only_the_changes_and_answers_alike(copied, store, location, monkeypatch):
     copied.say("I live in Graz now.", on="2025-08-01")
+    monkeypatch.setattr(arrays, "ROWS_READ_AT_ONCE", 2)
     read, add = [], SpaceIndex._add_messages
     monkeypatch.setattr(SpaceIndex, "_add_messages", lambda index, rows: (read.extend(rows), add(index, rows)))
     from_copy, changes = fresh_answers(location), len(read)

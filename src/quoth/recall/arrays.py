@@ -1,7 +1,8 @@
 """Growing containers for the index. None changes what a reader has already taken from it."""
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -10,6 +11,7 @@ Array = NDArray[Any]
 
 ROW_BITS = np.uint64(32)
 ROW_MASK = np.uint64(0xFFFFFFFF)
+ROWS_READ_AT_ONCE = 2048
 
 
 class Table:
@@ -25,13 +27,24 @@ class Table:
 
     def extend(self, rows: Array) -> None:
         used, needed = len(self.rows), len(self.rows) + len(rows)
-        if needed > len(self._buffer):
-            # Pages that are never written cost no memory, so room to spare is free.
-            self._buffer = np.empty((4 * needed, *rows.shape[1:]), self._buffer.dtype, self._order)
-            if used:
-                self._buffer[:used] = self.rows
+        self._make_room(needed, rows.shape[1:])
         self._buffer[used:needed] = rows
         self.rows = self._buffer[:needed]
+
+    def read(self, file: IO[bytes], count: int, *row_shape: int) -> None:
+        """Add rows from a file, a few at a time, so that only the table holds them all. A short one is a ValueError."""
+        self._make_room(len(self) + count, row_shape)
+        dtype = self._buffer.dtype
+        for start in range(0, count, ROWS_READ_AT_ONCE):
+            shape = (min(ROWS_READ_AT_ONCE, count - start), *row_shape)
+            self.extend(np.frombuffer(file.read(math.prod(shape) * dtype.itemsize), dtype).reshape(shape))
+
+    def _make_room(self, needed: int, row_shape: tuple[int, ...]) -> None:
+        if needed > len(self._buffer):
+            # Pages that are never written cost no memory, so room to spare is free.
+            self._buffer = np.empty((4 * needed, *row_shape), self._buffer.dtype, self._order)
+            if len(self):
+                self._buffer[: len(self)] = self.rows
 
     def append(self, count: int, **columns: Any) -> Array:
         """Add records by column, and give their row numbers."""

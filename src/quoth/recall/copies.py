@@ -15,9 +15,9 @@ MAX_BYTES = 500_000_000  # neither engine takes a value over 1 GB
 
 
 def starting_index(conn: Connection, space: SpaceRow) -> SpaceIndex:
-    if data := index_copies.data(conn, space.id, LAYOUT):
-        with suppress(ValueError):  # a damaged copy
-            return SpaceIndex.unpacked(space, data)
+    with index_copies.opened(conn, space.id, LAYOUT) as copy, suppress(ValueError):  # a damaged copy
+        if copy:
+            return SpaceIndex.unpacked(space, copy)
     return SpaceIndex(space)
 
 

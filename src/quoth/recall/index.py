@@ -7,6 +7,7 @@ A changed message is appended anew and its old turn is marked dead, so nothing m
 
 import json
 from collections.abc import Sequence
+from typing import IO
 
 import numpy as np
 from sqlalchemy import Connection
@@ -85,14 +86,12 @@ class SpaceIndex:
         return b"".join([json.dumps(head).encode(), b"\n", *(rows.tobytes() for rows in arrays)])
 
     @classmethod
-    def unpacked(cls, space: SpaceRow, data: bytes) -> "SpaceIndex":
-        index, start = cls(space), data.index(b"\n") + 1
-        index.revision, index.dimensions, shapes, values = json.loads(data[:start])
+    def unpacked(cls, space: SpaceRow, file: IO[bytes]) -> "SpaceIndex":
+        index = cls(space)
+        index.revision, index.dimensions, shapes, values = json.loads(file.readline())
         postings = Table(np.uint64)
         for table, shape in zip([*index._tables(), postings], shapes, strict=True):
-            if shape[0]:
-                table.extend(np.frombuffer(data, table.rows.dtype, int(np.prod(shape)), start).reshape(shape))
-            start += table.rows.nbytes
+            table.read(file, *shape)
         for codes, known in zip(index._codes(), values, strict=True):
             codes.encode(known)
         index.postings, index._openings = Postings((postings.rows,)), [""] * len(index.turns)

@@ -5,12 +5,14 @@ intake does. It makes no difference to a recall.
 """
 
 from collections import namedtuple
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
-from typing import Any
+from io import BufferedReader, RawIOBase
+from typing import IO, Any
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Connection, Delete, Dialect, Insert, Select, Update
+from sqlalchemy import Column, Connection, Delete, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
 
 Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
@@ -97,6 +99,30 @@ def begin_directly(conn: Connection, sql: str) -> None:
         _cursor(conn, sql).execute(sql)
     except conn.dialect.loaded_dbapi.Error as error:
         raise _wrapped(conn, error) from None
+
+
+@contextmanager
+def open_blob(conn: Connection, column: Column[bytes], rowid: int) -> Iterator[IO[bytes]]:
+    """One value of a SQLite store, to read a piece at a time."""
+    driver: Any = conn.connection.driver_connection
+    try:
+        with driver.blobopen(column.table.name, column.name, rowid, readonly=True) as blob:
+            yield BufferedReader(_BlobFile(blob))
+    except conn.dialect.loaded_dbapi.Error as error:
+        raise _wrapped(conn, error) from None
+
+
+class _BlobFile(RawIOBase):
+    def __init__(self, blob: Any) -> None:
+        self._blob = blob
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._blob.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def _cursor(conn: Connection, sql: str) -> Any:
