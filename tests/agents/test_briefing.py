@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from hosts import Host
+from kit import Chat
 
 from quoth.client.spool import Spool
 
@@ -55,6 +56,16 @@ def test_a_project_with_no_memories_is_told_nothing(host):
 def test_an_imported_session_can_be_the_last_one(host, space):
     space.add("Add a tide table.", session="codex:imported")
     assert "tide table" in start(host.session())
+
+
+def test_the_last_session_is_found_behind_other_chats_and_private_sessions(host, space):
+    chat = Chat(space)
+    chat.say("Add a tide table.", session="codex:imported", on="2025-01-01")
+    for number in range(5):
+        chat.say("Keep this between us: the demo is faked.", session=f"codex:{number}")
+        chat.say("What a day!", session=f"codex-fans:{number}")
+    last_session = start(host.session()).partition("[The last session]")[2]
+    assert "tide table" in last_session and "What a day" not in last_session
 
 
 def test_nothing_is_given_twice_until_a_compaction(host, space):
@@ -112,4 +123,5 @@ def test_the_hooks_load_neither_the_note_taker_nor_the_judge(sqlite_store, tmp_p
         command = [sys.executable, "-c", script, db]
         printed = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True, check=True).stdout
         assert RULE in printed and not Spool(db).failures(since=0)
-        assert not {"quoth.models.judge", "quoth.models.note_taker", "typer", *also_unloaded} & set(printed.split())
+        unloaded = {"quoth.models.judge", "quoth.models.note_taker", "quoth.readers.formats.slack", "typer"}
+        assert not {*unloaded, *also_unloaded} & set(printed.split())

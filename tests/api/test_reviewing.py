@@ -38,6 +38,21 @@ def test_a_title_holds_only_words_that_are_heard_and_not_forgotten(chat, caller)
     assert title.startswith("I keep goats") and title.endswith("far…") and len(title) <= 81
 
 
+def test_sessions_by_how_their_ids_start(chat, caller):
+    for day, session in enumerate(("mail:1", "chat:1", "Mail:2", "m_il:3", "mail:4"), 1):
+        chat.say("Hello.", session=session, on=f"2025-01-0{day}")
+
+    def ids(**options):
+        return [session.id for session in caller.sessions(**options)]
+
+    assert ids(prefixes=["mail:", "chat"]) == ["mail:4", "chat:1", "mail:1"]
+    assert ids(prefixes=["m_"]) == ["m_il:3"]
+    assert ids(prefixes=["chat"], limit=1) == ids(prefixes=["chat"], id="chat:1") == ["chat:1"]
+    assert ids(prefixes=["chat"], id="mail:1") == ids(prefixes=["chat"], audience=["Eve"]) == []
+    with pytest.raises(quoth.InputError, match="prefixes must be a list"):
+        chat.space.sessions(prefixes="mail")
+
+
 def test_listeners_and_the_first_entities(chat, caller):
     chat.say("I live in Porto.", speaker_id="U1")
     chat.say("I work at Quorvex.", speaker_id="U1")

@@ -5,6 +5,7 @@ from kit import Chat
 
 import quoth
 from quoth.recall.tokens import estimate_tokens
+from quoth.storage import candidates
 from quoth.testing import ScriptedExtractor, ScriptedJudge
 
 SCRIPT = [
@@ -38,13 +39,23 @@ def contents(chat, *subject, **options):
     return [memory.content for memory in chat.space.profile(*subject, **options).memories]
 
 
-def test_it_is_who_the_main_speaker_is_with_constraints_first(known):
+@pytest.mark.parametrize("few", [0, candidates.FEW_STATEMENTS])  # as if every key were common, or rare
+def test_it_is_who_the_main_speaker_is_with_constraints_first(known, monkeypatch, few):
+    monkeypatch.setattr(candidates, "FEW_STATEMENTS", few)
     assert contents(known) == NOW
     assert contents(known, "Teo") == ["Teo keeps goats."]
     assert known.space.profile("Nobody") == quoth.Profile(text="", memories=[])
     assert contents(known, as_of="2025-05-03") == ["Noor works at Nordlys.", "Noor likes figs."]
     assert contents(known, budget=50) == NOW[:2]
     assert estimate_tokens(known.space.profile(budget=70).text) <= 70
+
+
+def test_of_two_who_say_as_much_the_first_is_the_main_speaker(known):
+    for _ in range(len(SCRIPT) - 1):
+        known.say("Hello.", by="Teo", session="other")
+    assert contents(known) == NOW
+    known.say("Hello.", by="Teo", session="other")
+    assert contents(known) == ["Teo keeps goats."]
 
 
 def test_it_changes_only_when_something_in_it_does(known):

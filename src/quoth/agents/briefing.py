@@ -101,6 +101,7 @@ def _last_session_lines(space: "Space", spool: Spool, entry: Entry) -> Iterator[
 def _earlier_sessions(space: "Space", spool: Spool, entry: Entry) -> Iterator[str]:
     """The latest first. Those that no hook on this machine saw, such as imported ones, come last."""
     yield from _other_sessions(spool, entry)
-    for session in space.sessions():
-        if session.id != entry["session"] and session.id.partition(":")[0] in AGENTS:
-            yield session.id
+    for limit in (SESSIONS_NOTED, None):  # all are listed only if the latest few have nothing to quote
+        for session in space.sessions(prefixes=list(AGENTS), limit=limit):
+            if session.id != entry["session"] and session.id.partition(":")[0] in AGENTS:
+                yield session.id

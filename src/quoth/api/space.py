@@ -396,10 +396,18 @@ class Space:
         with self._reading(audience) as reader:
             return list(sessions.listed_messages(reader, name, arguments.limit(offset, "offset") or 0, most))
 
-    def sessions(self, *, id: str | None = None, limit: int | None = None, audience: Audience = None) -> list[Session]:
-        """The latest first, or only the one with this `id`."""
+    def sessions(
+        self,
+        *,
+        id: str | None = None,
+        prefixes: Sequence[str] = (),
+        limit: int | None = None,
+        audience: Audience = None,
+    ) -> list[Session]:
+        """The latest first, or only the one with this `id`. With `prefixes`, only those whose id starts with one."""
+        starts = arguments.names(prefixes, "prefixes", arguments.MAX_CONDITIONS)
         with self._reading(audience) as reader:
-            return sessions.listed(reader, arguments.optional_name(id, "id"), arguments.limit(limit))
+            return sessions.listed(reader, arguments.optional_name(id, "id"), arguments.limit(limit), starts)
 
     def brief(self, session: str, *, audience: Audience = None) -> Brief:
         """The decisions, action items, disputes and open questions of a meeting or team chat."""

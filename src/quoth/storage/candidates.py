@@ -1,26 +1,28 @@
 """Finding the memories of one kind that may stand in a view. This only saves work: the gate and the timeline decide.
 
-No index serves these searches, so one that has seen every match is remembered, and next time looks only at those
-matches and at the memories that have changed since.
+A search may have to read every memory, so one that has seen every match is remembered, and next time looks only at
+those matches and at the memories that have changed since.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, and_, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, and_, bindparam, func, or_, select
 
-from quoth.records.gate import PRIVATE, TRUSTED, Gate
-from quoth.storage.queries import CHUNK
+from quoth.records.gate import PRIVATE, Gate
+from quoth.storage import gating
+from quoth.storage.queries import CHUNK, among, in_space, rows_for
 from quoth.storage.schema.log import messages
 from quoth.storage.schema.memory import memories, retirements, statements
 from quoth.storage.spaces import SpaceRow
 
 MOST_REMEMBERED = 512  # searches, for each store
 MOST_CIRCLES = 2048
+FEW_STATEMENTS = 2048
 
 _held, _said, _ending = memories.c, statements.c, retirements.c
+_BEYOND_FEW = select(_said.key).where(in_space(statements), among(_said.key)).limit(1).offset(bindparam("few"))
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,13 @@ def of_kind(
     if about:
         theirs = [_said.content.startswith(f"{name}'s ", autoescape=True) for name in about.names]
         stated.append(or_(_said.subject_no.in_(about.nos), *theirs))
-    conditions = [_held.category.in_(kind.categories), _has(statements, *stated), _may_be_active(gate, as_of)]
+    # Rare keys are quickest looked up. Common ones are soon met by walking back from the latest memory.
+    if kind.keys and not rows_for(conn, _BEYOND_FEW, space.id, kind.keys, few=FEW_STATEMENTS):
+        keyed = select(_said.memory_id).where(_said.space_id == space.id, _said.key.in_(kind.keys))
+        is_stated: ColumnElement[bool] = _held.id.in_(keyed.where(_unindexed(*stated)))
+    else:
+        is_stated = _has(statements, *stated)
+    conditions = [_held.category.in_(kind.categories), is_stated, _may_be_active(gate, as_of)]
     return _search(conn, space, gate, as_of, (kind, about), conditions, most)
 
 
@@ -80,15 +88,17 @@ def tasks(conn: Connection, space: SpaceRow, gate: Gate, as_of: int | None, *, o
     return _search(conn, space, gate, as_of, ("tasks", only_open), conditions, None)
 
 
-def first_speakers(conn: Connection, space_id: int, gate: Gate, as_of: int | None, most: int) -> list[Any]:
-    """The `kind` and `speaker_id` of the first messages from people that the audience may hear."""
-    heard = _within(messages.c.base_visibility, messages.c.circle, gate)
-    query = select(messages.c.kind, messages.c.speaker_id, messages.c.base_visibility, messages.c.circle)
-    query = query.where(messages.c.space_id == space_id, messages.c.role == "user", heard)
+def main_speaker(conn: Connection, space_id: int, gate: Gate, as_of: int | None, most: int) -> str | None:
+    """The id of whoever spoke most often in the first messages from people that the audience may hear."""
+    sent = messages.c
+    first = select(sent.no, sent.kind, sent.speaker_id).where(sent.space_id == space_id, sent.role == "user")
+    first = first.where(gating.admits(gate, sent.base_visibility, sent.circle))
     if as_of is not None:
-        query = query.where(messages.c.said_at <= as_of)
-    rows = conn.execute(query.order_by(messages.c.no).limit(most))
-    return [row for row in rows if gate.admits(row.base_visibility, row.circle)]
+        first = first.where(sent.said_at <= as_of)
+    heard = first.order_by(sent.no).limit(most).subquery().c
+    speakers = select(heard.speaker_id).where(heard.kind == "speech").group_by(heard.speaker_id)
+    main: str | None = conn.scalar(speakers.order_by(func.count().desc(), func.min(heard.no)).limit(1))
+    return main
 
 
 def _search(
@@ -146,26 +156,20 @@ def _may_be_active(gate: Gate, as_of: int | None) -> ColumnElement[bool]:
 
 def _has(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     of_memory = (table.c.space_id == _held.space_id, table.c.memory_id == _held.id)
-    # IS TRUE keeps the planner from walking a subject's whole index for each memory.
-    return select(table.c.memory_id).where(*of_memory, and_(*conditions).is_(True)).exists()
+    return select(table.c.memory_id).where(*of_memory, _unindexed(*conditions)).exists()
+
+
+def _unindexed(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """IS TRUE keeps the planner from walking a subject's whole index."""
+    return and_(*conditions).is_(True)
 
 
 def _admitted(table: Table, gate: Gate) -> ColumnElement[bool]:
-    return _within(table.c.visibility, table.c.circle, gate)
+    """With so many circles that listing them would cost more than it saves, it lets everything through."""
+    if len(gate.cleared) > MOST_CIRCLES:
+        return table.c.visibility <= PRIVATE
+    return gating.admits(gate, table.c.visibility, table.c.circle)
 
 
 def _kept_back(table: Table, gate: Gate) -> ColumnElement[bool]:
     return table.c.visibility > gate.default if len(gate.cleared) > MOST_CIRCLES else ~_admitted(table, gate)
-
-
-def _within(visibility: ColumnElement[Any], circle: ColumnElement[Any], gate: Gate) -> ColumnElement[bool]:
-    """`Gate.admits` in SQL. With too many circles to list, it lets everything through."""
-    if len(gate.cleared) > MOST_CIRCLES:
-        return visibility <= PRIVATE
-    cleared = (_in_circles(circle, gate, rank) & (visibility <= rank) for rank in (TRUSTED, PRIVATE))
-    return or_(visibility <= gate.default, *cleared)
-
-
-def _in_circles(circle: ColumnElement[Any], gate: Gate, rank: int) -> ColumnElement[bool]:
-    nos: Collection[int] = [no for no, limit in gate.cleared.items() if limit == rank]
-    return circle.in_(nos) if nos else false()

@@ -1,18 +1,19 @@
 """Messages and mentions, counted in SQL, so that a list need not read them one by one.
 
-Nothing here decides who may hear what. Each row counts messages of one `visibility` and one `circle`, and the caller
-puts it to the gate.
+A row that has a `visibility` and a `circle` is for the caller to put to the gate. The tallies of names have neither,
+since a row for each name in each circle would be too many: they count only the messages that the gate admits.
 """
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, TypeGuard
 
-from sqlalchemy import Connection, Integer, case, func, literal_column, select
+from sqlalchemy import Connection, Integer, case, func, literal_column, or_, select
 
 from quoth.records.clean import BLANK
 from quoth.records.gate import PRIVATE, Gate
+from quoth.storage import gating
 from quoth.storage.queries import CHUNK
-from quoth.storage.schema.log import messages
+from quoth.storage.schema.log import messages, sessions
 from quoth.storage.schema.memory import mentions
 
 SHORTEST_OPENING = 20  # characters: more than a greeting
@@ -25,9 +26,13 @@ _ITS_MESSAGE = (_said.space_id == _named.space_id) & (_said.no == _named.message
 _IS_PARTLY_PRIVATE = (_said.visibility == PRIVATE) & (_said.base_visibility < PRIVATE)
 
 
-def last_said(conn: Connection, space_id: int, gate: Gate) -> Sequence[Any]:
-    """When each session last had a message."""
+def last_said(conn: Connection, space_id: int, gate: Gate, prefixes: Sequence[str]) -> Sequence[Any]:
+    """When each session last had a message. With `prefixes`, only those whose name starts with one."""
     query = select(_said.session_no, func.max(_said.said_at).label("said_at")).where(_said.space_id == space_id)
+    if prefixes:
+        starts = (func.substr(sessions.c.name, 1, len(prefix)) == prefix for prefix in prefixes)  # LIKE may ignore case
+        named = select(sessions.c.no).where(sessions.c.space_id == space_id, or_(*starts))
+        query = query.where(_said.session_no.in_(named))
     if gate.is_owner:
         return conn.execute(query.add_columns(*_ANY_HEARING).group_by(_said.session_no)).all()
     return conn.execute(query.add_columns(*_HEARING).group_by(_said.session_no, *_HEARING)).all()
@@ -51,7 +56,7 @@ def turns(conn: Connection, space_id: int, session_nos: Sequence[int]) -> list[A
     return [row for chunk in chunks for row in conn.execute(query.where(_said.session_no.in_(chunk)))]
 
 
-def names(conn: Connection, space_id: int, gate: Gate, nos: Collection[int] | None) -> Sequence[Any]:
+def names(conn: Connection, space_id: int, gate: Gate, nos: Collection[int] | None) -> Iterable[Any]:
     """How often each entity went by each name. `spoke` says whether it was ever the speaker."""
     query = select(
         _named.entity_no,
@@ -63,7 +68,7 @@ def names(conn: Connection, space_id: int, gate: Gate, nos: Collection[int] | No
     return _tallied(conn, space_id, gate, nos, query.group_by(_named.entity_no, _named.name))
 
 
-def mentioning(conn: Connection, space_id: int, gate: Gate, nos: Collection[int]) -> Sequence[Any]:
+def mentioning(conn: Connection, space_id: int, gate: Gate, nos: Collection[int]) -> Iterable[Any]:
     """How many messages mention each entity, under whatever name."""
     query = select(_named.entity_no, func.count(_named.message_no.distinct()).label("messages"))
     return _tallied(conn, space_id, gate, nos, query.group_by(_named.entity_no)) if nos else []
@@ -79,15 +84,22 @@ def untallied_mentions(conn: Connection, space_id: int, gate: Gate, nos: Collect
     return conn.execute(_of_entities(query, space_id, nos)).all()
 
 
-def _tallied(conn: Connection, space_id: int, gate: Gate, nos: Collection[int] | None, query: Any) -> Sequence[Any]:
+def _tallied(conn: Connection, space_id: int, gate: Gate, nos: Collection[int] | None, query: Any) -> Iterable[Any]:
     query = _of_entities(query, space_id, nos)
     if gate.is_owner:
-        return conn.execute(query.add_columns(*_ANY_HEARING)).all()
-    query = query.join_from(mentions, messages, _ITS_MESSAGE).where(~_IS_PARTLY_PRIVATE)
-    return conn.execute(query.add_columns(*_HEARING).group_by(*_HEARING)).all()
+        return conn.execute(query)
+    heard = select(_said.no).where(gating.admits(gate, *_HEARING), ~_IS_PARTLY_PRIVATE)
+    # A few entities' messages are quickest looked up. All that can be heard are quickest listed, from an index.
+    if _are_few(nos):
+        return conn.execute(query.where(heard.where(_ITS_MESSAGE).exists()))
+    return conn.execute(query.where(_named.message_no.in_(heard.where(_said.space_id == space_id))))
 
 
 def _of_entities(query: Any, space_id: int, nos: Collection[int] | None) -> Any:
     query = query.where(_named.space_id == space_id)
-    # A longer list would pass the limit on bound values, and the caller can leave out what it did not ask for.
-    return query if nos is None or len(nos) > CHUNK else query.where(_named.entity_no.in_(nos))
+    return query.where(_named.entity_no.in_(nos)) if _are_few(nos) else query
+
+
+def _are_few(nos: Collection[int] | None) -> TypeGuard[Collection[int]]:
+    """A longer list would pass the limit on bound values, and the caller can leave out what it did not ask for."""
+    return nos is not None and len(nos) <= CHUNK

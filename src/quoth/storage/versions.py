@@ -8,8 +8,8 @@ from quoth.errors import StoreError
 from quoth.storage.schema import metadata
 
 TABLE = "quoth_version"
-REVISIONS = ("0001", "0002")
-SAME_COLUMNS = ("0001", "0002")  # those that differ from the last only in their indexes
+REVISIONS = ("0001", "0002", "0003")
+SAME_COLUMNS = ("0001", "0002", "0003")  # those that differ from the last only in their indexes
 
 _version = Table(TABLE, MetaData(), Column("version_num", String(32), primary_key=True))
 

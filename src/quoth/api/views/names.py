@@ -31,7 +31,6 @@ class _Naming(NamedTuple):
 
     first_no: int
     name: str
-    messages: int
     spoke: bool
 
 
@@ -55,22 +54,19 @@ def _heard_of(reader: Reader, nos: Collection[int] | None) -> tuple[dict[int, li
     """The names under which the audience has heard of each entity, and in how many messages."""
     conn, space_id, gate = reader.conn, reader.space.id, reader.gate
     namings: dict[int, list[_Naming]] = defaultdict(list)
-    for entity_no, name, messages, first_no, spoke, visibility, circle in tallies.names(conn, space_id, gate, nos):
-        if gate.admits(visibility, circle):
-            namings[entity_no].append(_Naming(first_no, name, messages, spoke))
-    counts = Counter({no: sum(naming.messages for naming in heard) for no, heard in namings.items()})
+    counts: Counter[int] = Counter()
+    for entity_no, name, messages, first_no, spoke in tallies.names(conn, space_id, gate, nos):
+        namings[entity_no].append(_Naming(first_no, name, spoke))
+        counts[entity_no] = messages
 
     # One message can hold two names of an entity, and must count once.
-    recounted: Counter[int] = Counter()
-    of_several_names = {no for no, heard in namings.items() if len({naming.name for naming in heard}) > 1}
-    for row in tallies.mentioning(conn, space_id, gate, of_several_names):
-        if gate.admits(row.visibility, row.circle):
-            recounted[row.entity_no] += row.messages
-    counts = Counter({**counts, **recounted})
+    of_several_names = {no for no, heard in namings.items() if len(heard) > 1}
+    for entity_no, messages in tallies.mentioning(conn, space_id, gate, of_several_names):
+        counts[entity_no] = messages
 
     single = [use for use in tallies.untallied_mentions(conn, space_id, gate, nos) if _is_audible(use, gate)]
     for use in single:
-        namings[use.entity_no].append(_Naming(use.message_no, use.name, 1, use.start == use.end))
+        namings[use.entity_no].append(_Naming(use.message_no, use.name, use.start == use.end))
     counts.update(entity_no for entity_no, _ in {(use.entity_no, use.message_no) for use in single})
     return {no: heard for no, heard in namings.items() if nos is None or no in nos}, counts
 
@@ -81,12 +77,15 @@ def _spoke(heard: list[_Naming]) -> bool:
 
 def _entity(row: EntityRow, heard: list[_Naming], speaker_ids: list[str], mentions: int) -> Entity:
     names = {name_lookup(naming.name): naming.name for naming in sorted(heard)}
-    name = row.name if row.named_by_owner or name_lookup(row.name) in names else next(iter(names.values()))
+    name, lookup = row.name, name_lookup(row.name)
+    if not row.named_by_owner and lookup not in names:
+        lookup, name = next(iter(names.items()))
+    names.pop(lookup, None)
     return Entity(
         id=str(row.no),
         name=name,
         kind=cast(EntityKind, row.kind),
-        aliases=[alias for lookup, alias in names.items() if lookup != name_lookup(name)],
+        aliases=list(names.values()),
         speaker_ids=speaker_ids,
         mentions=mentions,
     )

@@ -1,6 +1,5 @@
 """Whose profile is meant, and how much of a context block it may take."""
 
-from collections import Counter
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -50,11 +49,10 @@ def _chosen(reader: Reader, subject: str | None, budget: int, as_of: datetime | 
 
 def _main_speaker(reader: Reader, as_of: int | None) -> About | None:
     """Whoever said the most, along with the notes that name nobody. None in a space that holds only notes."""
-    heard = candidates.first_speakers(reader.conn, reader.space.id, reader.gate, as_of, FIRST_MESSAGES)
-    turns = Counter(message.speaker_id for message in heard if message.kind == "speech")
-    if not turns:
+    main = candidates.main_speaker(reader.conn, reader.space.id, reader.gate, as_of, FIRST_MESSAGES)
+    if main is None:
         return None
-    lookups = {entities.ID_PREFIX + speaker_id for speaker_id in (turns.most_common(1)[0][0], UNNAMED)}
+    lookups = {entities.ID_PREFIX + speaker_id for speaker_id in (main, UNNAMED)}
     return _about(reader, {no for _, no in entities.called(reader.conn, reader.space.id, lookups)})
 
 

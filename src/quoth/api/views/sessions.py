@@ -48,11 +48,15 @@ def _message(stored: StoredMessage) -> Message:
     )
 
 
-def listed(reader: Reader, name: str | None = None, limit: int | None = None) -> list[Session]:
+def listed(
+    reader: Reader, name: str | None = None, limit: int | None = None, prefixes: Sequence[str] = ()
+) -> list[Session]:
     """Those in which the audience may hear something, the latest first."""
     conn, space_id = reader.conn, reader.space.id
     if name is None:
-        nos = _latest(reader)[:limit]
+        nos = _latest(reader, prefixes)[:limit]
+    elif prefixes and not name.startswith(tuple(prefixes)):
+        nos = []
     else:
         nos = [row.no][:limit] if (row := sessions.find(conn, space_id, name)) else []
     heard: dict[int, list[Any]] = defaultdict(list)
@@ -71,9 +75,9 @@ def require(reader: Reader, name: str) -> Session:
     return found[0]
 
 
-def _latest(reader: Reader) -> list[int]:
+def _latest(reader: Reader, prefixes: Sequence[str]) -> list[int]:
     last: dict[int, int] = {}
-    for row in tallies.last_said(reader.conn, reader.space.id, reader.gate):
+    for row in tallies.last_said(reader.conn, reader.space.id, reader.gate, prefixes):
         if reader.gate.admits(row.visibility, row.circle):
             last[row.session_no] = max(row.said_at, last.get(row.session_no, row.said_at))
     return sorted(last, key=lambda no: (-last[no], no))

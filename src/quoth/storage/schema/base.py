@@ -63,11 +63,11 @@ class VectorColumn(TypeDecorator[Any]):
         return type_coerce(_AsBytes(column), self)
 
     def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], Any]:
+        import numpy as np
+
+        from quoth.models.encoder.vectors import unpack
+
         def read(value: bytes | None) -> Any:
-            import numpy as np
-
-            from quoth.models.encoder.vectors import unpack
-
             if value is None:
                 return None
             if dialect.name == "postgresql":

@@ -86,7 +86,7 @@ messages = Table(
     Index("messages_by_id", "space_id", "session_no", "id", unique=True),
     Index("messages_in_order", "space_id", "session_no", "said_at", "no"),
     Index("messages_by_rev", "space_id", "rev"),
-    Index("messages_by_visibility", "space_id", "visibility", "no"),
+    Index("messages_by_visibility", "space_id", "visibility", "no", "circle", "base_visibility"),
 )
 
 # A keyed digest of every version of every message. It outlives forgetting, so that a redelivery changes nothing.

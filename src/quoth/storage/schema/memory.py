@@ -60,6 +60,7 @@ statements = Table(
     Column("item", Json),
     Column("vector", VectorColumn),
     required("terms", LargeBinary),  # of the content and the quote
+    Index("statements_by_key", "space_id", "key"),
     Index("statements_by_memory", "space_id", "memory_id"),
     Index("statements_by_message", "space_id", "message_no"),
     Index("statements_by_subject", "space_id", "subject_no"),
