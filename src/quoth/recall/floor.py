@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quoth.models.bearing import Need
+from quoth.models.bearing import EVEN, Need
 from quoth.models.encoder import Encoder
 from quoth.recall.arrays import Array
 from quoth.recall.field import Field
@@ -95,6 +95,7 @@ def needed(
     bearing = bearing + WORDS_WORTH * coverage**2
     least = np.interp(math.log(len(field.view)), np.log(list(BEARS)), list(BEARS.values()))
     near_best = bearing >= bearing.max() - BEHIND_BEST - FURTHER_FOR_A_QUESTION * need.question
+    near_best |= (bearing >= EVEN) & (need.question == 1)  # a likely answer stays, however sure the best is
     passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
     # Anything that was said may be asked about, which is more than the head knows.
     if conversational >= CONVERSATIONAL and need.question > 0:
