@@ -104,3 +104,11 @@ def test_a_numbered_speaker_is_another_person_in_each_recording(sqlite_store, tm
         )
         ingest(sqlite_store.space(), [tmp_path / f"{city}.txt"], Options(), wait=True)
     assert len(sqlite_store.space().memories(subject="Speaker 1")) == 2
+
+
+def test_a_rename_leaves_another_persons_longer_name_alone(chat):
+    chat.say("I keep goats.", by="Ann")
+    chat.say("I play darts.", by="Ann Lee")
+    chat.space.rename_entity("Ann", "Annika")
+    assert chat.one("goats").content == "Annika keeps goats."
+    assert (chat.one("darts").subject, chat.one("darts").content) == ("Ann Lee", "Ann Lee plays darts.")

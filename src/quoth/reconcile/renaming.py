@@ -30,7 +30,6 @@ def find_entity(tx: Transaction, reference: str) -> EntityRow:
 def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
     """Quotes stay as they were spoken, and the old name stays an alias."""
     conn, space_id = tx.conn, tx.space.id
-    old = _old_name(entity.name, name)
     named = entities.mentions_of(conn, space_id, [entity.no])
     spoken = messages.load(conn, space_id, [row.message_no for row in named if row.start == row.end])
     for message in spoken.values():
@@ -45,7 +44,10 @@ def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
         place.no for no in {m.session_no for m in spoken.values()} for place in messages.places(conn, space_id, no)
     }
     changes = MemoryChanges(tx)
-    cited = changes.citing(nearby | {row.message_no for row in named})
+    nearby |= {row.message_no for row in named}
+    others = {row.name for row in entities.mentions_in(conn, space_id, nearby) if row.entity_no != entity.no}
+    old = _old_name(entity.name, {name, *others})
+    cited = changes.citing(nearby)
     changes.rewrite([new for said in cited if (new := _reworded(said, entity.no, old, name))])
     summary_ids = {d.summary_id for d in changes.load({said.memory_id for said in cited}) if d.summary_id}
     changes.flush()
@@ -61,13 +63,15 @@ def rename(tx: Transaction, entity: EntityRow, name: str) -> None:
     tx.start_epoch()
 
 
-def _old_name(old: str, new: str) -> re.Pattern[str]:
-    """Finds it as whole words, except as a part of the new name: "Ann Lee" must not become "Ann Lee Lee"."""
+def _old_name(old: str, kept: set[str]) -> re.Pattern[str]:
+    """Finds it as whole words, except within a longer name that is `kept`: renaming "Ann" leaves "Ann Lee" alone."""
     whole = rf"(?<!\w){re.escape(old)}(?!\w)"
-    if new == old or not (within := re.search(whole, new)):
-        return re.compile(whole)
-    before, rest = re.escape(new[: within.start()]), re.escape(new[within.start() :])
-    return re.compile(rf"(?!(?<={before}){rest}(?!\w)){whole}")
+    exceptions = ""
+    for longer in sorted(kept - {old}):
+        if within := re.search(whole, longer):
+            before, rest = re.escape(longer[: within.start()]), re.escape(longer[within.start() :])
+            exceptions += rf"(?!(?<={before}){rest}(?!\w))"
+    return re.compile(exceptions + whole)
 
 
 def _reworded(said: Statement, entity_no: int, old: re.Pattern[str], name: str) -> Statement | None:
