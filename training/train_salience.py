@@ -13,7 +13,7 @@ from public import meetings
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quoth.models.note_taker.notes import Voice
+from quoth.models.note_taker.passages import Voice
 from quoth.models.pieces import WEIGHTS
 from quoth.models.salience import PARTS, WORDS_WIDTH, lines_of
 

@@ -3,8 +3,7 @@
 import pytest
 
 from quoth.models.note_taker.edits import Step, in_form, spell
-from quoth.models.note_taker.notes import Voice
-from quoth.models.note_taker.passages import CONTEXT, LEAD_IN, STRETCH, passages_of
+from quoth.models.note_taker.passages import CONTEXT, LEAD_IN, STRETCH, Voice, passages_of
 from quoth.models.note_taker.words import words_of
 
 

@@ -4,15 +4,18 @@ import re
 from collections.abc import Sequence
 
 from quoth.models.graphs import on_threads, run_on_base, shipped_graph
+from quoth.models.note_taker.passages import Voice, passages_of
+from quoth.models.note_taker.reading import IS_CHANGE, Reading
 from quoth.models.note_taker.words import words_of
 from quoth.models.pieces import BREAK, OPENING, pieces_of
-from quoth.records.judging import VERDICTS, Pair, Verdict
+from quoth.records.judging import VERDICTS, Pair, Saying, Verdict
 
 SPEAKER = "User"  # what the later speaker is called, so that no verdict turns on a name
 MOST_PIECES = 48  # of each of the three texts
 
 # Retiring a true fact, or hiding a new one inside an old one, costs more than keeping both.
-RETIRING = 0.9
+RETIRING = 0.95
+RETIRING_IF_TOLD_AS_A_CHANGE = 0.5  # the two models err in different places, so together they need less
 RETIRING_IF_HINTED = 0.2
 SAME = 0.8
 # Most pairs plainly have nothing to do with each other, which the first layers can tell.
@@ -21,15 +24,28 @@ WORTH_A_CLOSER_LOOK = 0.1
 
 class LocalJudge:
     def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
-        return on_threads(lambda pair: verdict_for(chances_for(pair), hinted=pair.hinted), pairs)
+        return on_threads(_verdict_on, pairs)
 
 
-def verdict_for(chances: dict[Verdict, float], *, hinted: bool = False) -> Verdict:
-    if chances["replaces"] + chances["ends"] >= (RETIRING_IF_HINTED if hinted else RETIRING):
+def _verdict_on(pair: Pair) -> Verdict:
+    chances = chances_for(pair)
+    if _retires(pair, chances["replaces"] + chances["ends"]):
         return "replaces" if chances["replaces"] >= chances["ends"] else "ends"
     if chances["same"] >= SAME:
         return "same"
     return "detail" if chances["same"] + chances["detail"] >= SAME else "both"
+
+
+def _retires(pair: Pair, chance: float) -> bool:
+    if chance >= (RETIRING_IF_HINTED if pair.hinted else RETIRING):
+        return True
+    return chance >= RETIRING_IF_TOLD_AS_A_CHANGE and _tells_of_change(pair.later)
+
+
+def _tells_of_change(said: Saying) -> bool:
+    """By the note taker, which reads the words without the earlier memory."""
+    passage = next(passages_of(Voice(said.speaker, "user", said.quote), (), meeting=False), None)
+    return passage is not None and Reading(passage).whole().changes >= IS_CHANGE
 
 
 def chances_for(pair: Pair) -> dict[Verdict, float]:

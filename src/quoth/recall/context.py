@@ -104,7 +104,8 @@ def memory_line(memory: Memory, reason: Reason = "profile") -> Line:
 def task_line(task: Task, space: str, today: date) -> Line:
     first, due = task.evidence[0], f" (due {task.deadline})" if task.deadline else ""
     mark = "[overdue]" if task.deadline and task.deadline < today else "[open task]"
-    words = f"{mark} {task.owner[:LONGEST_NAME]}: {_after_name(first.speaker, task.text)}{due}"
+    owner = "" if task.text.startswith(f"{task.owner} ") else f"{task.owner[:LONGEST_NAME]}: "
+    words = f"{mark} {owner}{_after_name(first.speaker, task.text)}{due}"
     return Line(f"{_attribution(first.speaker, first.at)} {words}", (space, task.id), "task")
 
 

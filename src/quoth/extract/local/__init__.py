@@ -10,8 +10,8 @@ from quoth.extract.local.names import names_in
 from quoth.extract.minutes import MINUTED, take_minutes
 from quoth.extract.minutes.weighing import weighed
 from quoth.models.graphs import on_threads
-from quoth.models.note_taker.notes import TurnNotes, Voice, read_as_one, take_notes
-from quoth.models.note_taker.passages import TURNS_BACK
+from quoth.models.note_taker.notes import TurnNotes, read_as_one, take_notes
+from quoth.models.note_taker.passages import TURNS_BACK, Voice
 from quoth.records.extraction import Candidate, Extraction, Turn, Window
 
 REMEMBERED_TURNS = 4000

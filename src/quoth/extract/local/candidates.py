@@ -8,13 +8,15 @@ from quoth.extract.local.timing import timed
 from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, support_for
 from quoth.models.note_taker.labels import CATEGORIES, REPLIES
 from quoth.models.note_taker.notes import Note, least_worth
+from quoth.models.note_taker.passages import TURNS_BACK
 from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
 # A bare quote is of less use than a sentence, so it has to matter more, and be long enough to say something.
-WORTH_AS_SPOKEN = 0.8
+WORTH_AS_SPOKEN = 0.5
 WORTH_OF_A_CHANGE_AS_SPOKEN = 0.25  # a change that is missed leaves a stale fact standing
 FEWEST_WORDS_AS_SPOKEN = 5
+SOUND_IN_SPEECH = 0.5  # speech is full of scraps that only look like facts, and are no use as quotes either
 
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "event": "episodic"}
 _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
@@ -24,7 +26,11 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
     turn = window.turns[index]
     # However small a to-do is, it matters until it is done.
     worth = note.worth if note.kind == "task" or note.is_change else note.worth * (1 - note.grades.trivial)
-    if note.kind in REPLIES or worth < least_worth(note.key) or is_spoilt(note, turn):
+    earlier = [*window.context[-TURNS_BACK:], *window.turns[max(0, index - TURNS_BACK) : index]]
+    bar = least_worth(turn, earlier, meeting=window.surface != "chat")
+    if note.kind in REPLIES or worth < bar or is_spoilt(note, turn):
+        return None
+    if window.surface == "meeting" and not note.is_change and note.soundness < SOUND_IN_SPEECH:
         return None
     if is_well_worded(note):
         timing = timed(as_sentence(note.text), turn.at, note.names, is_task=note.kind == "task")
@@ -34,6 +40,8 @@ def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
         worded = replace(described(note, turn), content=as_spoken(note, turn), subject=None, value="", when=None)
     else:
         return None
+    if worded.category == "task" and note.is_change and worded.when is None:
+        worded = replace(worded, category="event")  # it drops or hands over a to-do, and is not one itself
     return replace(
         worded,
         turn_index=index,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from quoth.language.scanning import Span
 from quoth.language.sentences import sentence_spans
-from quoth.models.note_taker.notes import MOST_CHARACTERS, Note, TurnNotes, Voice, take_notes
+from quoth.models.note_taker.notes import MOST_CHARACTERS, Note, TurnNotes, take_notes
+from quoth.models.note_taker.passages import Voice
 from quoth.privacy.secrecy import read_privacy
 from quoth.records.extraction import PrivateWords, Turn, Window
 

@@ -35,7 +35,7 @@ def items_for(points: Sequence[Point]) -> Iterator[Candidate]:
             yield _question(point, f"Who will {move.matter}?" if _is_sure(move) else _text(move))
         elif point.state == "opposed" and point.sides:
             yield from _dispute(point)
-        elif move.kind == "position" and point.state == "open":
+        elif move.kind == "position" and point.state == "open" and _is_sure(move):
             yield _position(point, None)
 
 

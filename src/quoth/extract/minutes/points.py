@@ -34,7 +34,9 @@ class Point:
 
     @property
     def is_decision(self) -> bool:
-        return self.state == "agreed" and not self.is_task
+        # In a long meeting most proposals get no clear yes, and salience tells which of them were taken up.
+        stands = self.state == "open" and self.move.kind == "propose" and is_long(self.move.window)
+        return stands or (self.state == "agreed" and not self.is_task)
 
     @property
     def last_index(self) -> int:

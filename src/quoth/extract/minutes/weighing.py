@@ -5,12 +5,15 @@ from dataclasses import replace
 from math import exp, log
 from typing import NamedTuple
 
+from quoth.extract.wording import is_well_worded
 from quoth.models.note_taker.labels import REPLIES
-from quoth.models.note_taker.notes import Note, TurnNotes
+from quoth.models.note_taker.notes import Note, TurnNotes, likeliest_note
+from quoth.models.note_taker.passages import TURNS_BACK
 from quoth.models.salience import PARTS, salience_of
 from quoth.records.extraction import Window
 
 LONG_MEETING = 150  # turns. The shortest meetings that the salience network learned from are about this long.
+SURELY_A_TASK = -2.0  # log-odds of salience, which only a line or two of a meeting reach
 
 
 class Mix(NamedTuple):
@@ -21,7 +24,7 @@ class Mix(NamedTuple):
     bias: float
 
 
-MIXES = {"actions": Mix(0.3, 2.0, 3.2), "decisions": Mix(0.4, 1.5, 0.0)}
+MIXES = {"actions": Mix(0.2, 2.5, 3.3), "decisions": Mix(0.0, 1.5, 1.5)}
 
 
 def is_long(window: Window) -> bool:
@@ -32,10 +35,19 @@ def weighed(window: Window, read: Sequence[TurnNotes]) -> Sequence[TurnNotes]:
     if not is_long(window):
         return read
     saliences = [dict(zip(PARTS, row, strict=True)) for row in salience_of(window.turns).tolist()]
-    return [
-        replace(turn, notes=[_in_context(note, salience) for note in turn.notes])
-        for turn, salience in zip(read, saliences, strict=True)
-    ]
+    found = []
+    for index, (turn, salience) in enumerate(zip(read, saliences, strict=True)):
+        notes = turn.notes
+        if not notes and salience["actions"] >= SURELY_A_TASK:
+            notes = _as_task(window, index)
+        found.append(replace(turn, notes=[_in_context(note, salience) for note in notes]))
+    return found
+
+
+def _as_task(window: Window, index: int) -> list[Note]:
+    """The note taker hears too little to tell that a task handed out in passing is worth a minute."""
+    note = likeliest_note(window.turns[index], window.turns[max(0, index - TURNS_BACK) : index])
+    return [replace(note, worth=0.5)] if note and note.kind == "task" and is_well_worded(note) else []
 
 
 def _in_context(note: Note, salience: dict[str, float]) -> Note:

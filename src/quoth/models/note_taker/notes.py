@@ -4,34 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import sqrt
-from typing import NamedTuple
 
 from quoth.models.judge import SPEAKER
 from quoth.models.note_taker import labels
 from quoth.models.note_taker.edits import Step, spell
-from quoth.models.note_taker.passages import Spoken, passages_of
-from quoth.models.note_taker.reading import Marked, Name, Reading
+from quoth.models.note_taker.passages import TURNS_BACK, Spoken, Voice, passages_of
+from quoth.models.note_taker.reading import IS_CHANGE, Marked, Name, Reading
 from quoth.models.note_taker.wording import NO_WORDING, Wording
 from quoth.models.note_taker.words import Word
 from quoth.models.proofreader import LISTENER, Grades, proofread
 
-# Real talk is less clear-cut than the training text, so the model underrates it, and remarks on a project most of all.
-LEAST_WORTH, LEAST_WORTH_ON_A_PROJECT, LEAST_WORTH_IN_A_MEETING = 0.1, 0.02, 0.2
+# Real talk is less clear-cut than the training text, so the model underrates it, and talk between people most of all.
+LEAST_WORTH, LEAST_WORTH_BETWEEN_PEOPLE, LEAST_WORTH_IN_A_MEETING = 0.1, 0.02, 0.2
 # An assistant says what it has done at the top of its reply. The rest explains.
 MOST_STRETCHES = {"user": 40, "assistant": 2}
 MOST_CHARACTERS = 30_000
 MOST_DRAFTS = 2
-WORTH_PROOFREADING = 0.1  # a wording less likely than this is unsound whatever its grade
+WORTH_PROOFREADING = 0.1  # a wording less likely than this is seldom sound
 SOUND_ENOUGH = 0.6  # a draft that is this likely to be well worded is taken, and no other is tried
 IF_BORROWED = 0.8  # a word from an earlier turn is often the wrong one, and the proofreader cannot see that
-
-
-class Voice(NamedTuple):
-    """What the note taker is told of a turn."""
-
-    speaker: str
-    role: str
-    content: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +51,7 @@ class Note:
 
     @property
     def is_change(self) -> bool:
-        return self.changes >= 0.5
+        return self.changes >= IS_CHANGE
 
     @property
     def kind(self) -> str:
@@ -78,25 +69,35 @@ class TurnNotes:
     health: float = 0.0
 
 
-def least_worth(key: str) -> float:
-    return LEAST_WORTH_ON_A_PROJECT if key in ("project", "style") else LEAST_WORTH
+def least_worth(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> float:
+    if meeting:
+        return LEAST_WORTH_IN_A_MEETING
+    others = [other for other in earlier[-TURNS_BACK:] if other.speaker != turn.speaker]
+    is_between_people = turn.role == "user" and any(other.role == "user" for other in others)
+    return LEAST_WORTH_BETWEEN_PEOPLE if is_between_people else LEAST_WORTH
 
 
 def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> TurnNotes:
     """`earlier` has the latest turn last."""
     listener = next((other.speaker for other in reversed(earlier) if other.speaker != turn.speaker), "")
     voice = Voice(turn.speaker, turn.role, turn.content[:MOST_CHARACTERS])
-    found = TurnNotes()
+    found, bar = TurnNotes(), least_worth(turn, earlier, meeting=meeting)
     for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
         reading = Reading(passage)
-        statements = reading.statements(LEAST_WORTH_IN_A_MEETING if meeting else LEAST_WORTH_ON_A_PROJECT)
-        found.notes += [
-            _best_draft(each, voice, listener) for each in statements if each.worth >= least_worth(each.key)
-        ]
+        statements = reading.statements(bar if meeting else LEAST_WORTH_BETWEEN_PEOPLE)
+        found.notes += [_best_draft(each, voice, listener) for each in statements if each.worth >= bar]
         found.names += reading.names
         found.secret = max(found.secret, reading.probability("secret"))
         found.health = max(found.health, reading.probability("health"))
     return found
+
+
+def likeliest_note(turn: Spoken, earlier: Sequence[Spoken]) -> Note | None:
+    """The likeliest statement in the opening of a meeting's turn, whatever its worth. None if it has no words."""
+    voice = Voice(turn.speaker, turn.role, turn.content[:MOST_CHARACTERS])
+    for passage in passages_of(voice, earlier, meeting=True):
+        return _best_draft(Reading(passage).likeliest(), voice, "")
+    return None
 
 
 def read_as_one(turn: Spoken) -> tuple[Note, list[Name]] | None:
@@ -118,7 +119,7 @@ def _best_draft(marked: Marked, voice: Voice, listener: str) -> Note:
         if best.text and wording.sureness < WORTH_PROOFREADING:
             break
         draft = _note(marked, wording, voice, listener)
-        if wording.sureness >= WORTH_PROOFREADING:
+        if wording.sureness >= WORTH_PROOFREADING or draft.key == "allergy":  # that is too dangerous to give up on
             said = voice.content[draft.start : draft.end]
             draft = replace(draft, grades=proofread(spell(wording.steps, words, SPEAKER, LISTENER), said))
         if not best.text or draft.soundness > best.soundness:

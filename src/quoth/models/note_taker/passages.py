@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from quoth.models.note_taker.words import Word, words_of
 from quoth.models.pieces import BREAK, OPENING, pieces_of
@@ -27,6 +27,14 @@ class Spoken(Protocol):
     def role(self) -> str: ...
     @property
     def content(self) -> str: ...
+
+
+class Voice(NamedTuple):
+    """What the note taker is told of a turn."""
+
+    speaker: str
+    role: str
+    content: str
 
 
 @dataclass

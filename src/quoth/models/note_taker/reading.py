@@ -14,6 +14,7 @@ from quoth.models.note_taker.passages import Passage
 from quoth.models.note_taker.wording import NO_WORDING, Wording, wordings
 
 OUTPUTS = "worth opens kind durability key changes name secret health ends states".split()
+IS_CHANGE = 0.5  # the probability from which a statement counts as one
 MAY_OPEN = 0.25  # of the least worth: the probability from which a word is tried as a statement's first
 
 
@@ -44,6 +45,10 @@ class Reading:
             if marked.worth >= least_worth and not any(marked.overlaps(other) for other in found):
                 found.append(marked)
         return sorted(found, key=lambda marked: marked.first)
+
+    def likeliest(self) -> "Marked":
+        first = self.passage.first + int(self.marks["opens"][self.passage.first :, 0].argmax())
+        return Marked(self, first, int(self.marks["ends"][first].argmax()))
 
     def whole(self) -> "Marked":
         """The passage's own words as one statement, whatever their worth."""
