@@ -114,6 +114,8 @@ def test_mentions_time():
         ("I signed up for the river swim on June 14.", [date(2026, 6, 14)]),
         ("We booked the hall on 2 March.", [date(2026, 3, 2)]),
         ("I signed up for the gym on October 3.", [date(2025, 10, 3)]),
+        ("I paused the milk until 30 October.", [date(2025, 10, 30)]),
+        ("I stayed there until 30 August.", [date(2025, 8, 30)]),
         ("I ran the river race on June 14.", [date(2025, 6, 14)]),
     ],
 )

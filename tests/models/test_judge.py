@@ -42,7 +42,7 @@ def fate(store, number, earlier, later):
     return "unlearned" if not first else "stands" if all(m.status == "active" for m in first) else "ended"
 
 
-@pytest.mark.parametrize(("pairs", "wanted", "least"), [(CHANGES, "ended", 5), (NEIGHBOURS, "stands", 9)])
+@pytest.mark.parametrize(("pairs", "wanted", "least"), [(CHANGES, "ended", 8), (NEIGHBOURS, "stands", 9)])
 def test_changes_end_the_old_fact_and_neighbours_do_not(sqlite_store, pairs, wanted, least):
     missed = [pair for number, pair in enumerate(pairs) if fate(sqlite_store, number, *pair) != wanted]
     assert len(pairs) - len(missed) >= least, missed

@@ -127,7 +127,7 @@ def test_words_from_an_earlier_turn_are_cited():
     def check(question, answer):
         return [span.turn_index for each in read(f"Wren: {question}", answer).findings for span in each.support] == [-1]
 
-    holds_for(0.4, cases, check)
+    holds_for(0.6, cases, check)
 
 
 def test_subject_key_and_value():
@@ -206,7 +206,7 @@ def test_a_mishearing_is_learned_and_a_corrected_fact_is_none():
         ("It's Kelvora, not Dunmore.", []),
         ("It's Tuesday, not Thursday.", []),
     ]
-    holds_for(0.4, cases, lambda said, wrong: [w for use, _ in read(said).words for w in use.misheard_as] == wrong)
+    holds_for(0.7, cases, lambda said, wrong: [w for use, _ in read(said).words for w in use.misheard_as] == wrong)
 
 
 def test_a_turn_reads_the_same_alone_or_in_a_batch():

@@ -13,7 +13,7 @@ from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
 # A bare quote is of less use than a sentence, so it has to matter more, and be long enough to say something.
-WORTH_AS_SPOKEN = 0.5
+WORTH_AS_SPOKEN = 0.65
 WORTH_OF_A_CHANGE_AS_SPOKEN = 0.25  # a change that is missed leaves a stale fact standing
 FEWEST_WORDS_AS_SPOKEN = 5
 SOUND_IN_SPEECH = 0.5  # speech is full of scraps that only look like facts, and are no use as quotes either

@@ -88,6 +88,11 @@ class Scene:
         direction = self.direction(match) if direction is None else direction
         if direction < 0 and behind and (today - behind[0].last).days > JUST_PASSED and self._is_booked(match):
             direction = 1
+        # "Paused until 29 June", said on the 11th, is not about last year.
+        is_soon = ahead and ahead[0].grain == "day" and (ahead[0].first - today).days <= JUST_PASSED
+        is_long_past = behind and (today - behind[0].last).days > JUST_PASSED
+        if is_soon and is_long_past and not self.prefer and self.follows(match, "(?:until|till)(?: the)?"):
+            direction = 1
         if direction:
             return min((behind if direction < 0 else ahead) or periods, key=lambda period: period.first)
         return min(behind + ahead, key=lambda period: max((period.first - today).days, 2 * (today - period.last).days))

@@ -119,7 +119,7 @@ def _best_draft(marked: Marked, voice: Voice, listener: str) -> Note:
         if best.text and wording.sureness < WORTH_PROOFREADING:
             break
         draft = _note(marked, wording, voice, listener)
-        if wording.sureness >= WORTH_PROOFREADING or draft.key == "allergy":  # that is too dangerous to give up on
+        if wording.sureness >= WORTH_PROOFREADING:
             said = voice.content[draft.start : draft.end]
             draft = replace(draft, grades=proofread(spell(wording.steps, words, SPEAKER, LISTENER), said))
         if not best.text or draft.soundness > best.soundness:
