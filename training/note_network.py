@@ -10,6 +10,7 @@ from quoth.models.note_taker.passages import TRAITS
 
 LAYERS = 8
 STATE = 256
+HIDDEN_SHARE, UNKNOWN = 0.03, 3  # the pieces below `UNKNOWN` are padding and marks
 NEAR = 8  # the pointer tells jumps apart up to this many words
 
 # What the reader says of each word. A statement's or a turn's value is the mean over its words.
@@ -105,7 +106,7 @@ class NoteNetwork(nn.Module):
 
     def loss(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         """Sums, not means, so that a row weighs the same in a batch of any size."""
-        base = self.reader.backbone.base(batch["ids"])
+        base = self.reader.backbone.base(_with_some_hidden(batch["ids"]))
         *marked, ends, states = self.reader(base, batch["traits"], batch["places"], batch["ids"])
         marks = {name: mark.float() for name, mark in zip(MARKS, marked, strict=True)}
         own = batch["own"]
@@ -135,6 +136,12 @@ class NoteNetwork(nn.Module):
         losses["form"] = 0.8 * _choice(form, batch["form"])
         losses["role"] = 0.15 * _choice(role, batch["role"])
         return losses
+
+
+def _with_some_hidden(ids: Tensor) -> Tensor:
+    """Real text is full of words that the training text lacks, so the model must not lean on any one."""
+    is_hidden = (torch.rand(ids.shape) < HIDDEN_SHARE) & (ids > UNKNOWN)
+    return ids.masked_fill(is_hidden, UNKNOWN)
 
 
 def _at(rows: Tensor, places: Tensor) -> Tensor:
