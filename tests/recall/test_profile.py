@@ -69,6 +69,23 @@ def test_it_changes_only_when_something_in_it_does(known):
     assert contents(known) == [NOW[4], *NOW[:3], "Noor keeps goats."]
 
 
+def test_where_only_the_latest_are_read_an_older_one_returns_when_a_later_one_ends(location, monkeypatch):
+    monkeypatch.setattr("quoth.recall.profile.FEWEST_READ", 2)
+    monkeypatch.setattr("quoth.recall.profile.SHORTEST_LINE", 250)
+    extractor = ScriptedExtractor()
+    for fruit in ("figs", "plums", "limes", "dates"):
+        extractor.on(fruit, f"Noor likes {fruit}.", category="goal")
+    with quoth.open(location, extractor=extractor, judge=ScriptedJudge()) as store:
+        chat = Chat(store.space())
+        for day, fruit in enumerate(("figs", "plums", "limes"), 1):
+            chat.say(f"I like {fruit}.", on=f"2025-05-0{day}")
+        assert contents(chat, budget=370) == ["Noor likes plums.", "Noor likes limes."]
+        chat.say("I like dates.", on="2025-05-04")
+        assert contents(chat, budget=370) == ["Noor likes limes.", "Noor likes dates."]
+        chat.space.update(chat.one("limes").id, status="archived")
+        assert contents(chat, budget=370) == ["Noor likes plums.", "Noor likes dates."]
+
+
 def test_a_private_change_leaves_no_trace_for_a_listener(known):
     known.space.trust("Ben")
     assert NOW[2] in contents(known, audience=["Ben"])

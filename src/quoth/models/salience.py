@@ -23,9 +23,9 @@ CHAIRED = 50  # whoever speaks in the first and last lines is likely to be in th
 
 
 def salience_of(turns: Sequence[Spoken]) -> Any:
-    """For each turn, the log-odds that the minutes cite it for each of `PARTS`."""
+    """For each turn, the chance that the minutes cite it for each of `PARTS`."""
     (scores,) = shipped_graph("salience").run(None, {"lines": lines_of(turns)[None]})
-    return scores[0, :, : len(PARTS)]
+    return 1 / (1 + np.exp(-scores[0, :, : len(PARTS)]))
 
 
 def lines_of(turns: Sequence[Spoken]) -> Any:

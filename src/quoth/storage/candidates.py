@@ -1,7 +1,7 @@
 """Finding the memories of one kind that may stand in a view. This only saves work: the gate and the timeline decide.
 
-A search may have to read every memory, so one that has seen every match is remembered, and next time looks only at
-those matches and at the memories that have changed since.
+A search may have to read every memory, so each is remembered, and next time looks only at its matches
+and at the memories that have changed since.
 """
 
 from dataclasses import dataclass
@@ -46,6 +46,7 @@ class About:
 class _Search(NamedTuple):
     revision: int
     ids: list[str]
+    cut_at: tuple[Any, ...] | None  # the last match taken, if older ones may have been left
 
 
 # It holds ids under keyed digests, so there is nothing in it to forget.
@@ -115,33 +116,36 @@ def _search(
     if as_of is not None:
         query = query.where(_held.said_at <= as_of)
     remembered = _searches.setdefault(conn.engine, {})
-    key = space.digest(space.id, space.epoch, gate.default, sorted(gate.cleared.items()), as_of, name)
+    key = space.digest(space.id, space.epoch, gate.default, sorted(gate.cleared.items()), as_of, name, most)
     earlier = remembered.get(key)
     if earlier and earlier.revision == space.counter:
-        return earlier.ids[:most]
+        return earlier.ids
 
     rows = _caught_up(conn, space, query, earlier) if earlier and earlier.revision < space.counter else None
-    is_whole = True
     if rows is None:
         if most is not None:
             query = query.order_by(_held.said_at.desc(), _held.place.desc(), _held.id.desc()).limit(most)
         rows = list(conn.execute(query))
-        is_whole = most is None or len(rows) < most
-    ids = [row.id for row in sorted(rows, key=tuple, reverse=True)]
-    if is_whole:
-        if len(remembered) >= MOST_REMEMBERED:
-            remembered.clear()
-        remembered[key] = _Search(space.counter, ids)
-    return ids[:most]
+    rows = sorted(rows, key=tuple, reverse=True)[:most]
+    if len(remembered) >= MOST_REMEMBERED:
+        remembered.clear()
+    ids = [row.id for row in rows]
+    remembered[key] = _Search(space.counter, ids, cut_at=tuple(rows[-1]) if len(rows) == most else None)
+    return ids
 
 
 def _caught_up(
     conn: Connection, space: SpaceRow, query: Select[*tuple[Any, ...]], earlier: _Search
 ) -> list[Any] | None:
-    """None if so much has changed that it is as quick to search again."""
+    """None if so much has changed that it is as quick to search again, or if older matches are now needed."""
     changed = select(_held.id).where(_held.space_id == space.id, _held.rev > earlier.revision).limit(CHUNK)
     ids = {*earlier.ids, *conn.scalars(changed)}
-    return list(conn.execute(query.where(_held.id.in_(ids)))) if len(ids) < CHUNK else None
+    if len(ids) >= CHUNK:
+        return None
+    rows = list(conn.execute(query.where(_held.id.in_(ids))))
+    if earlier.cut_at is not None and sum(tuple(row) >= earlier.cut_at for row in rows) < len(earlier.ids):
+        return None
+    return rows
 
 
 def _may_be_active(gate: Gate, as_of: int | None) -> ColumnElement[bool]:

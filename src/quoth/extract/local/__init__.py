@@ -8,7 +8,6 @@ from dataclasses import replace
 from quoth.extract.local.candidates import candidate_for, described
 from quoth.extract.local.names import names_in
 from quoth.extract.minutes import MINUTED, take_minutes
-from quoth.extract.minutes.weighing import weighed
 from quoth.models.graphs import on_threads
 from quoth.models.note_taker.notes import TurnNotes, read_as_one, take_notes
 from quoth.models.note_taker.passages import TURNS_BACK, Voice
@@ -44,7 +43,7 @@ class LocalExtractor:
         return replace(names_in(named), memories=list(filter(None, memories)))
 
     def minutes(self, window: Window) -> Extraction:
-        return take_minutes(window, weighed(window, self.read(window)))
+        return take_minutes(window, self.read(window))
 
     def read(self, window: Window, *, only_people: bool = False) -> list[TurnNotes]:
         """The notes on each of the window's turns."""

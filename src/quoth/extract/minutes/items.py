@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from quoth.extract.minutes.deadlines import deadline_of, without_deadline
-from quoth.extract.minutes.moves import Move
+from quoth.extract.minutes.moves import Move, is_long
 from quoth.extract.minutes.points import Point
-from quoth.extract.minutes.repeats import weight_of
-from quoth.extract.minutes.weighing import is_long
 from quoth.extract.wording import as_sentence, as_spoken, capitalised, is_well_worded, support_for
 from quoth.language.terms import terms
 from quoth.records import TEAM, Durability, Label
@@ -81,7 +79,7 @@ def _dispute(point: Point) -> Iterator[Candidate]:
     shared = [word for word in point.move.matter.split() if theirs.intersection(terms(word))]
     topic = capitalised(" ".join(shared[:4]) or point.move.matter)
     for move in reversed(sides.values()):
-        yield _position(Point(move), topic)
+        yield _position(Point(move, weight=move.note.worth), topic)
 
 
 def _position(point: Point, topic: str | None) -> Candidate:
@@ -94,7 +92,7 @@ def _position(point: Point, topic: str | None) -> Candidate:
 def _candidate(point: Point, category: str, subject: str, content: str, item: BriefItem | None) -> Candidate:
     move, (label, durability) = point.move, _TRAITS[category]
     accepted = [reply for reply in point.replies if reply.kind != "no"][:1]
-    cited = [other.citation for other in (*accepted, *point.repeats)][:MOST_CITED]
+    cited = [*point.mentions, *(other.citation for other in (*accepted, *point.repeats))][:MOST_CITED]
     return Candidate(
         turn_index=move.index,
         quote=move.citation.quote,
@@ -115,5 +113,5 @@ def _confidence(point: Point) -> float:
     """High only if the model is sure that it is worth a minute, of what kind it is, and of its wording."""
     note = point.move.note
     alike = ("task", "request") if point.is_task else ("decision", "propose") if point.is_decision else (note.kind,)
-    confidence = 0.3 + 0.65 * weight_of(point) * sum(note.kinds[kind] for kind in alike) * note.soundness
+    confidence = 0.3 + 0.65 * point.weight * sum(note.kinds[kind] for kind in alike) * note.soundness
     return min(confidence, MOST_IN_A_LONG_MEETING) if is_long(point.move.window) else confidence

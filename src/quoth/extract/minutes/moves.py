@@ -12,6 +12,7 @@ from quoth.records import TEAM
 from quoth.records.extraction import Citation, Turn, Window
 
 MINUTED = frozenset({"decision", "task", *POINTS, *REPLIES})
+LONG_MEETING = 150  # turns. The shortest meetings that the salience network learned from are about this long.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,10 @@ class Move:
         exact = [name for name in speakers if name.casefold() == named]
         by_first_name = [name for name in speakers if name.casefold().partition(" ")[0] == named]
         return next(iter(exact or by_first_name), doer[0].upper() + doer[1:])
+
+
+def is_long(window: Window) -> bool:
+    return window.surface == "meeting" and len(window.turns) >= LONG_MEETING
 
 
 def moves_in(window: Window, read: Sequence[TurnNotes]) -> list[Move]:

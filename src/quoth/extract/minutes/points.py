@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from quoth.extract.minutes.moves import Move, overlap
-from quoth.extract.minutes.weighing import is_long
+from quoth.extract.minutes.moves import Move, is_long, overlap
+from quoth.records.extraction import Citation
 
 REPLY_REACH = 4  # turns after the last word on a point in which a bare reply still answers it
 OPEN_POINTS = 40  # how many points back a withdrawal or a decision can reach
@@ -18,7 +18,7 @@ State = Literal["open", "agreed", "opposed", "dropped"]
 
 @dataclass(eq=False)
 class Point:
-    """`sides` are the views that oppose a proposal or a view."""
+    """`sides` are the views that oppose a proposal or a view. `weight` is the chance that it is worth a minute."""
 
     move: Move
     state: State = "open"
@@ -26,7 +26,9 @@ class Point:
     replies: list[Move] = field(default_factory=list)
     repeats: list[Move] = field(default_factory=list)
     sides: list[Move] = field(default_factory=list)
+    mentions: list[Citation] = field(default_factory=list)
     parked: bool = False
+    weight: float = 0.0
 
     @property
     def is_task(self) -> bool:

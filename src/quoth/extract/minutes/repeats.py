@@ -1,4 +1,4 @@
-"""Joining the points that are one item said several times, and leaving out those that carry too little weight."""
+"""Joining the points that are one item said several times."""
 
 from collections.abc import Sequence
 from math import prod
@@ -7,12 +7,6 @@ from quoth.extract.minutes.moves import overlap
 from quoth.extract.minutes.points import Point
 
 SAME_ITEM = 0.75
-LEAST_WEIGHT = 0.5
-
-
-def weight_of(point: Point) -> float:
-    """The chance that at least one saying of it is worth a minute."""
-    return 1 - prod(1 - move.note.worth for move in (point.move, *point.repeats))
 
 
 def distinct(points: Sequence[Point]) -> list[Point]:
@@ -22,7 +16,10 @@ def distinct(points: Sequence[Point]) -> list[Point]:
             home.repeats.append(point.move)
         elif point.state != "dropped":
             kept.append(point)
-    return [point for point in kept if weight_of(point) >= LEAST_WEIGHT]
+    for point in kept:
+        # One saying of it that is worth a minute is enough.
+        point.weight = 1 - prod(1 - move.note.worth for move in (point.move, *point.repeats))
+    return kept
 
 
 def _repeats(point: Point, other: Point) -> bool:

@@ -1,59 +1,103 @@
-"""In a long meeting, a statement's worth also depends on where it stands in the whole."""
+"""In a long meeting, a point's weight comes from where it stands in the whole, and from the other lines on its matter."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import exp, log
+from math import exp
 from typing import NamedTuple
 
+import numpy as np
+
+from quoth.extract.minutes.points import Point
 from quoth.extract.wording import is_well_worded
-from quoth.models.note_taker.labels import REPLIES
 from quoth.models.note_taker.notes import Note, TurnNotes, likeliest_note
 from quoth.models.note_taker.passages import TURNS_BACK
 from quoth.models.salience import PARTS, salience_of
-from quoth.records.extraction import Window
+from quoth.records.extraction import Citation, Turn, Vector, Window
 
-LONG_MEETING = 150  # turns. The shortest meetings that the salience network learned from are about this long.
-SURELY_A_TASK = -2.0  # log-odds of salience, which only a line or two of a meeting reach
-
-
-class Mix(NamedTuple):
-    """What is added to a line's salience, in log-odds. These were set on the meetings that training keeps back."""
-
-    worth: float
-    soundness: float
-    bias: float
+SURELY_A_TASK = 0.12  # a salience that only a line or two of a meeting reach
+SAME_TOPIC = 0.4  # a cosine
+MOST_MENTIONS = 2
 
 
-MIXES = {"actions": Mix(0.2, 2.5, 3.3), "decisions": Mix(0.0, 1.5, 1.5)}
+class Bars(NamedTuple):
+    """These were set on the meetings that training keeps back."""
+
+    weight: float  # the least that an item needs
+    exchange: int  # turns on either side that belong to the same exchange, whatever their words
+    own_item: float  # a line this salient is no mere mention of another: tasks are often handed out in a row
 
 
-def is_long(window: Window) -> bool:
-    return window.surface == "meeting" and len(window.turns) >= LONG_MEETING
+BARS = {"actions": Bars(0.05, 2, 0.45), "decisions": Bars(0.13, 5, 0.25)}
 
 
-def weighed(window: Window, read: Sequence[TurnNotes]) -> Sequence[TurnNotes]:
-    if not is_long(window):
-        return read
-    saliences = [dict(zip(PARTS, row, strict=True)) for row in salience_of(window.turns).tolist()]
-    found = []
-    for index, (turn, salience) in enumerate(zip(read, saliences, strict=True)):
-        notes = turn.notes
-        if not notes and salience["actions"] >= SURELY_A_TASK:
-            notes = _as_task(window, index)
-        found.append(replace(turn, notes=[_in_context(note, salience) for note in notes]))
-    return found
+class Weighing:
+    def __init__(self, window: Window) -> None:
+        self._turns = window.turns
+        self._salience = dict(zip(PARTS, salience_of(window.turns).T, strict=True))
+        self._topics = _topics(window.turns)
+
+    def with_passing_tasks(self, read: Sequence[TurnNotes]) -> list[TurnNotes]:
+        """The note taker hears too little to tell that a task handed out in passing is worth a minute."""
+        found = list(read)
+        for index in np.flatnonzero(self._salience["actions"] >= SURELY_A_TASK).tolist():
+            if not read[index].notes:
+                found[index] = replace(read[index], notes=self._task_in(index))
+        return found
+
+    def _task_in(self, index: int) -> list[Note]:
+        note = likeliest_note(self._turns[index], self._turns[max(0, index - TURNS_BACK) : index])
+        return [note] if note and note.kind == "task" and is_well_worded(note) else []
+
+    def weighty(self, points: Sequence[Point]) -> list[Point]:
+        """The strongest point has the first claim on the lines that mention its matter."""
+        unclaimed = {part: salience.copy() for part, salience in self._salience.items()}
+        kept = []
+        for point in sorted(points, key=lambda point: -self._strength(point)):
+            index, part = point.move.index, _part_of(point)
+            left, bars = unclaimed[part], BARS[part]
+            is_item = point.is_task or (point.is_decision and is_well_worded(point.move.note))
+            if is_item and not left[index]:
+                continue  # it is a mention of a stronger point
+            mentions = self._mentions(index, left, bars) if is_item else []
+            point.weight = float(1 - np.prod(1 - left[[index, *mentions]])) * _for_wording(point)
+            point.mentions = [self._citation(other, index) for other in mentions]
+            left[mentions] = 0
+            if point.weight >= bars.weight:
+                kept.append(point)
+        return kept
+
+    def _strength(self, point: Point) -> float:
+        return float(self._salience[_part_of(point)][point.move.index]) * _for_wording(point)
+
+    def _mentions(self, index: int, salience: Vector, bars: Bars) -> list[int]:
+        """The most salient other lines of the same exchange or on the same topic, such as the closing recap."""
+        likeness = (self._topics @ self._topics[index]).clip(0)
+        apart = abs(np.arange(len(salience)) - index)
+        belongs = (apart > 0) & ((apart <= bars.exchange) | (likeness > SAME_TOPIC))
+        scores = salience * (1 + likeness) * belongs * (salience < bars.own_item)
+        return [other for other in np.argsort(-scores, kind="stable")[:MOST_MENTIONS].tolist() if scores[other] > 0]
+
+    def _citation(self, other: int, index: int) -> Citation:
+        """Of the other turn, the sentence that is nearest to this one's topic."""
+        turn = self._turns[other]
+        best = max(turn.sentences, key=lambda sentence: float(sentence.vector @ self._topics[index]), default=None)
+        return Citation(turn_index=other, quote=turn.content[best.start : best.end] if best else turn.content)
 
 
-def _as_task(window: Window, index: int) -> list[Note]:
-    """The note taker hears too little to tell that a task handed out in passing is worth a minute."""
-    note = likeliest_note(window.turns[index], window.turns[max(0, index - TURNS_BACK) : index])
-    return [replace(note, worth=0.5)] if note and note.kind == "task" and is_well_worded(note) else []
+def _part_of(point: Point) -> str:
+    return "actions" if point.is_task else "decisions"
 
 
-def _in_context(note: Note, salience: dict[str, float]) -> Note:
-    if note.kind in REPLIES:
-        return note
-    part = "actions" if note.kind in ("task", "request") else "decisions"
-    mix, worth = MIXES[part], min(note.worth, 0.9999)
-    log_odds = salience[part] + mix.worth * log(worth / (1 - worth)) + mix.soundness * note.soundness + mix.bias
-    return replace(note, worth=1 / (1 + exp(-log_odds)))
+def _for_wording(point: Point) -> float:
+    return exp(point.move.note.soundness - 1)
+
+
+def _topics(turns: Sequence[Turn]) -> Vector:
+    """For each turn, a unit vector of what sets it apart from the rest of the meeting. Zeros if it has no sentence."""
+    means = {n: np.mean([each.vector for each in turn.sentences], 0) for n, turn in enumerate(turns) if turn.sentences}
+    if not means:
+        return np.zeros((len(turns), 1), np.float32)
+    vectors = np.array(list(means.values()))
+    topics = np.zeros((len(turns), vectors.shape[1]), np.float32)
+    topics[list(means)] = vectors - vectors.mean(0)
+    return np.asarray(topics / np.linalg.norm(topics, axis=1, keepdims=True).clip(1e-6))
