@@ -15,7 +15,7 @@ from quoth.models.note_taker.passages import TURNS_BACK, Spoken, passages_of
 from quoth.models.note_taker.reading import Marked, Reading
 
 LEAST_WORTH = 0.1
-RUNNER_UP_SHARE = 0.25
+RUNNER_UP_SHARE, AS_SPOKEN_SHARE = 0.25, 0.25
 
 
 def drafts_of(turn: Spoken, earlier: Sequence[Spoken], meeting: bool) -> Iterator[tuple[Marked, int, int, str]]:
@@ -32,7 +32,10 @@ def drafts_of(turn: Spoken, earlier: Sequence[Spoken], meeting: bool) -> Iterato
 def rows_of(conversation: Conversation) -> Iterator[str]:
     for index, turn in enumerate(conversation.turns):
         for _, start, end, memory in drafts_of(turn, conversation.turns[:index], conversation.meeting):
-            yield f"?\t{memory}\t{' '.join(turn.content[start:end].split())}"
+            said = " ".join(turn.content[start:end].split())
+            yield f"?\t{memory}\t{said}"
+            if random.random() < AS_SPOKEN_SHARE:
+                yield f'?\t@: "{said}"\t{said}'
 
 
 if __name__ == "__main__":

@@ -94,14 +94,14 @@ def needed(
         return alike
     bearing = bearing + WORDS_WORTH * coverage**2
     least = np.interp(math.log(len(field.view)), np.log(list(BEARS)), list(BEARS.values()))
-    near_best = bearing >= bearing.max() - BEHIND_BEST - FURTHER_FOR_A_QUESTION * need.question
-    near_best |= (bearing >= EVEN) & (need.question == 1)  # a likely answer stays, however sure the best is
-    passing = (near_best & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
+    in_the_running = bearing >= bearing.max() - BEHIND_BEST - FURTHER_FOR_A_QUESTION * need.question
+    in_the_running |= (bearing >= EVEN) & (need.question == 1)  # a likely answer stays, however sure the best is
+    passing = (in_the_running & (bearing >= least)) | (supported >= PLAINLY_ALIKE) | (alike & ~field.encoded)
     # Anything that was said may be asked about, which is more than the head knows.
     if conversational >= CONVERSATIONAL and need.question > 0:
         passing |= alike
     elif need.question == 1:
-        passing |= alike & (near_best | (coverage > 0))
+        passing |= alike & (in_the_running | (coverage > 0))
     return np.asarray(passing | (alike & np.append(passing & (signals["asks"] > 0), False)[field.prompt]))
 
 

@@ -29,7 +29,7 @@ class LocalExtractor:
 
     def extract_from(self, read: Sequence[TurnNotes], window: Window) -> Extraction:
         memories = [
-            candidate_for(note, window, index)
+            candidate_for(note, window, index, turn_notes.least_worth)
             for index, turn_notes in enumerate(read)
             for note in turn_notes.notes
             if window.surface == "chat" or note.kind not in MINUTED

@@ -7,8 +7,7 @@ from typing import cast
 from quoth.extract.local.timing import timed
 from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, support_for
 from quoth.models.note_taker.labels import CATEGORIES, REPLIES
-from quoth.models.note_taker.notes import Note, least_worth
-from quoth.models.note_taker.passages import TURNS_BACK
+from quoth.models.note_taker.notes import Note
 from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
@@ -22,13 +21,11 @@ _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "event": "ep
 _LABEL_OF_KEY: dict[str, Label] = {"routine": "behavioral", "hobby": "behavioral", "style": "procedural"}
 
 
-def candidate_for(note: Note, window: Window, index: int) -> Candidate | None:
+def candidate_for(note: Note, window: Window, index: int, least_worth: float) -> Candidate | None:
     turn = window.turns[index]
     # However small a to-do is, it matters until it is done.
     worth = note.worth if note.kind == "task" or note.is_change else note.worth * (1 - note.grades.trivial)
-    earlier = [*window.context[-TURNS_BACK:], *window.turns[max(0, index - TURNS_BACK) : index]]
-    bar = least_worth(turn, earlier, meeting=window.surface != "chat")
-    if note.kind in REPLIES or worth < bar or is_spoilt(note, turn):
+    if note.kind in REPLIES or worth < least_worth or is_spoilt(note, turn):
         return None
     if window.surface == "meeting" and not note.is_change and note.soundness < SOUND_IN_SPEECH:
         return None

@@ -86,16 +86,17 @@ class Scene:
         behind = [period for period in periods if period.first <= today][-1:]
         ahead = [period for period in periods if period.last >= today][:1]
         direction = self.direction(match) if direction is None else direction
-        if direction < 0 and behind and (today - behind[0].last).days > JUST_PASSED and self._is_booked(match):
-            direction = 1
-        # "Paused until 29 June", said on the 11th, is not about last year.
-        is_soon = ahead and ahead[0].grain == "day" and (ahead[0].first - today).days <= JUST_PASSED
         is_long_past = behind and (today - behind[0].last).days > JUST_PASSED
-        if is_soon and is_long_past and not self.prefer and self.follows(match, "(?:until|till)(?: the)?"):
+        if is_long_past and ((direction < 0 and self._is_booked(match)) or self._runs_until(match, ahead)):
             direction = 1
         if direction:
             return min((behind if direction < 0 else ahead) or periods, key=lambda period: period.first)
         return min(behind + ahead, key=lambda period: max((period.first - today).days, 2 * (today - period.last).days))
+
+    def _runs_until(self, match: re.Match[str], ahead: list[Period]) -> bool:
+        """ "Paused until 29 June", said on the 11th, is not about last year."""
+        is_soon = any(period.grain == "day" and (period.first - self.today).days <= JUST_PASSED for period in ahead)
+        return is_soon and not self.prefer and self.follows(match, "(?:until|till)(?: the)?")
 
     def _is_booked(self, match: re.Match[str]) -> bool:
         is_open = not self.prefer and not match.groupdict().get("near") and self.follows(match, "on(?: the)?")

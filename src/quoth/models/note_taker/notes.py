@@ -64,12 +64,13 @@ class Note:
 @dataclass
 class TurnNotes:
     notes: list[Note] = field(default_factory=list)
+    least_worth: float = 0.0  # the bar that they passed, which depends on the setting
     names: list[Name] = field(default_factory=list)
     secret: float = 0.0  # the probability that it asks for secrecy
     health: float = 0.0
 
 
-def least_worth(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> float:
+def _least_worth(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> float:
     if meeting:
         return LEAST_WORTH_IN_A_MEETING
     others = [other for other in earlier[-TURNS_BACK:] if other.speaker != turn.speaker]
@@ -81,11 +82,10 @@ def take_notes(turn: Spoken, earlier: Sequence[Spoken], *, meeting: bool) -> Tur
     """`earlier` has the latest turn last."""
     listener = next((other.speaker for other in reversed(earlier) if other.speaker != turn.speaker), "")
     voice = Voice(turn.speaker, turn.role, turn.content[:MOST_CHARACTERS])
-    found, bar = TurnNotes(), least_worth(turn, earlier, meeting=meeting)
+    found = TurnNotes(least_worth=_least_worth(turn, earlier, meeting=meeting))
     for passage in islice(passages_of(voice, earlier, meeting=meeting), MOST_STRETCHES.get(turn.role, 0)):
         reading = Reading(passage)
-        statements = reading.statements(bar if meeting else LEAST_WORTH_BETWEEN_PEOPLE)
-        found.notes += [_best_draft(each, voice, listener) for each in statements if each.worth >= bar]
+        found.notes += [_best_draft(each, voice, listener) for each in reading.statements(found.least_worth)]
         found.names += reading.names
         found.secret = max(found.secret, reading.probability("secret"))
         found.health = max(found.health, reading.probability("health"))

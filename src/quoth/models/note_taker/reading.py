@@ -15,7 +15,7 @@ from quoth.models.note_taker.wording import NO_WORDING, Wording, wordings
 
 OUTPUTS = "worth opens kind durability key changes name secret health ends states".split()
 IS_CHANGE = 0.5  # the probability from which a statement counts as one
-MAY_OPEN = 0.25  # of the least worth: the probability from which a word is tried as a statement's first
+MAY_OPEN = 0.005  # the probability from which a word is tried as a statement's first
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Reading:
         opens[: self.passage.first] = 0
         found: list[Marked] = []
         for first in np.argsort(-opens, kind="stable").tolist():
-            if opens[first] < MAY_OPEN * least_worth:
+            if opens[first] < MAY_OPEN:
                 break
             marked = Marked(self, first, int(self.marks["ends"][first].argmax()))
             if marked.worth >= least_worth and not any(marked.overlaps(other) for other in found):
