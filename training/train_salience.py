@@ -17,9 +17,10 @@ from quoth.models.note_taker.passages import Voice
 from quoth.models.pieces import WEIGHTS
 from quoth.models.salience import PARTS, WORDS_WIDTH, lines_of
 
-TAUGHT = (*PARTS, "abstract")  # the abstract's lines only help to learn the other two
-KEPT_BACK = 20  # the last meetings have no labels for the note taker either, and set the bars of the minutes
-NETWORKS, WIDTH, EPOCHS = 4, 48, 8
+# The abstract's lines, and the lines near a decision, only help to learn the first two.
+TAUGHT = {"actions": 1.0, "decisions": 1.0, "abstract": 1.0, "near": 0.5}
+NEAR = 3  # lines
+NETWORKS, WIDTH, EPOCHS = 6, 48, 11
 
 
 class Network(nn.Module):
@@ -59,16 +60,19 @@ class Ensemble(nn.Module):
 
 
 def cited(meeting: dict) -> Tensor:
-    linked = [{line for item in meeting.get(part, []) for line in item["evidence"]} for part in TAUGHT]
-    return torch.tensor([[line["id"] in lines for lines in linked] for line in meeting["utterances"]]).float()[None]
+    linked = [{line for item in meeting.get(part, []) for line in item["evidence"]} for part in (*PARTS, "abstract")]
+    parts = torch.tensor([[line["id"] in lines for line in meeting["utterances"]] for lines in linked]).float()
+    near = functional.max_pool1d(parts[None, PARTS.index("decisions")], 2 * NEAR + 1, stride=1, padding=NEAR)
+    return torch.cat([parts, near]).T[None]
 
 
 def train(network: Network, examples: list[tuple[Tensor, Tensor]]) -> None:
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.5)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=EPOCHS * len(examples), pct_start=0.1)
+    weights = torch.tensor(list(TAUGHT.values()))
     for _ in range(EPOCHS):
         for lines, wanted in random.sample(examples, len(examples)):
-            functional.binary_cross_entropy_with_logits(network(lines), wanted, reduction="sum").backward()
+            functional.binary_cross_entropy_with_logits(network(lines), wanted, weights, reduction="sum").backward()
             optimizer.step()
             optimizer.zero_grad()
             schedule.step()
@@ -100,20 +104,25 @@ def main() -> None:
     torch.manual_seed(0)
     corpus = meetings(options.data)
     lines = read_lines(corpus, options.vectors)
-    examples = [(torch.from_numpy(lines[name])[None], cited(corpus[name])) for name in sorted(corpus)]
-    seen, unseen = examples[:-KEPT_BACK], examples[-KEPT_BACK:]
+    ensemble = Ensemble(torch.from_numpy(np.vstack(list(lines.values()))))
+    examples = {name: (ensemble.scaled(torch.from_numpy(lines[name])[None]), cited(corpus[name])) for name in corpus}
 
-    ensemble = Ensemble(torch.cat([each[0] for each, _ in seen]))
-    for network in ensemble.networks:
-        train(network, [(ensemble.scaled(each), wanted) for each, wanted in seen])
-    ensemble.eval().requires_grad_(False)
+    # Each network leaves out other teams, and is scored on them. A team's meetings differ only in their last letter.
+    teams = sorted({name[:-1] for name in corpus})
+    unseen = {}
+    for number, network in enumerate(ensemble.networks):
+        left_out = [name for name in corpus if name[:-1] in teams[number::NETWORKS]]
+        train(network, [examples[name] for name in corpus if name not in left_out])
+        network.eval().requires_grad_(False)
+        unseen |= {name: network(examples[name][0])[0] for name in left_out}
 
-    scores = torch.cat([ensemble(each)[0] for each, _ in unseen])
-    wanted = torch.cat([each[0] for _, each in unseen])
+    scores = torch.cat([unseen[name] for name in corpus])
+    wanted = torch.cat([examples[name][1][0] for name in corpus])
     for column, part in enumerate(PARTS):
         print(f"{part}: average precision {average_precision(scores[:, column], wanted[:, column]):.3f}")
     names = {"input_names": ["lines"], "output_names": ["scores"], "dynamic_axes": {"lines": {1: "count"}}}
-    torch.onnx.export(ensemble, (seen[0][0],), WEIGHTS / "salience.onnx", dynamo=False, opset_version=17, **names)
+    sample = (torch.zeros(1, 10, len(ensemble.mean)),)
+    torch.onnx.export(ensemble, sample, WEIGHTS / "salience.onnx", dynamo=False, opset_version=17, **names)
 
 
 if __name__ == "__main__":
