@@ -95,7 +95,7 @@ def batch_of(rows: Sequence[Row]) -> dict[str, list]:
 
 
 def main() -> None:
-    parser = loop.arguments(__doc__, epochs=4, rate=8e-5)
+    parser = loop.arguments(__doc__, epochs=5, rate=8e-5)
     parser.add_argument("--data", type=Path, required=True, help="the folder with the public corpora")
     options = parser.parse_args()
     drafts = [draft for path in sorted(TEXT.glob("drafts/*.tsv")) for draft in draft_rows.read(path, options.data)]

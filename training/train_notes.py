@@ -54,7 +54,7 @@ def _share(row: Row) -> float:
 
 
 def main() -> None:
-    parser = loop.arguments(__doc__, epochs=7, rate=2e-4)
+    parser = loop.arguments(__doc__, epochs=9, rate=2e-4)
     parser.add_argument("--data", type=Path, required=True, help="the folder with the public corpora")
     options = parser.parse_args()
     torch.manual_seed(0)

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime
 
+import numpy as np
 import pytest
 
 from quoth.extract.minutes import take_minutes
@@ -134,7 +135,8 @@ def test_nothing_in_a_long_meeting_is_marked_high():
     assert long.confidence < 0.75 <= short.confidence
 
 
-def test_a_proposal_in_a_long_meeting_is_remembered_as_a_proposal():
+def test_a_proposal_in_a_long_meeting_is_remembered_as_a_proposal(monkeypatch):
+    monkeypatch.setattr("quoth.extract.minutes.weighing.salience_of", lambda turns: np.full((len(turns), 2), 0.3))
     (found,) = minutes(KILN, "Tariq yes", *["Wim hm"] * 200)
     assert (found.content, found.item.text) == ("Ines proposed: Rent the kiln.", "Rent the kiln")
 

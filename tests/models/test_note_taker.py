@@ -61,6 +61,33 @@ def test_plain_statements_are_put_into_the_third_person():
     holds_for(0.8, cases, lambda spoken, written: contents(spoken) == [written])
 
 
+def test_what_a_coding_prompt_settles_in_passing_is_kept():
+    cases = [
+        ("hmm no, I think we should be keying the thumbnails by hash, not by path. can you check?", "thumbnails hash"),
+        ("ok then let's run the importer from a scratch dir", "importer scratch"),
+        ("looks like the flush hook fires before the socket is closed 😬", "flush socket"),
+        ("yes please, and answer each review remark in its own thread", "review thread"),
+        ("can we add a guard there? the exporter should never write an empty manifest", "exporter never manifest"),
+        ("we tried lerna and it was a mess so dont bring it up again", "not lerna"),
+    ]
+
+    def is_kept(spoken, words):
+        return any(all(word in content.lower() for word in words.split()) for content in contents(spoken))
+
+    holds_for(0.6, cases, is_kept)
+
+
+def test_a_rare_past_tense_is_left_as_it_is():
+    cases = [
+        ("I overwrote my thesis last spring.", "overwrote"),
+        ("I outran my old record in the county race.", "outran"),
+        ("I slew my first bug at Sprocket.", "slew"),
+        ("I rewound a motor for my boat.", "rewound"),
+        ("I undid my knee surgery by skiing.", "undid"),
+    ]
+    holds_for(0.8, cases, lambda spoken, verb: not any(f"{verb}s" in content for content in contents(spoken)))
+
+
 def test_each_fact_gets_a_memory_that_stands_alone():
     """Each entry is words that one memory must hold, and no two entries may share a memory."""
     cases = [

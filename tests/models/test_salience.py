@@ -28,7 +28,9 @@ def notes_on(said):
     kind, text = NOTES[said]
     kinds = {each: float(each == kind) for each in KINDS}
     sure = {"worth": 0.8, "sureness": 1.0, "grades": Grades(good=1.0), "changes": 0.0}
-    return TurnNotes([Note(start=0, end=len(said), kinds=kinds, durability="short_term", key="todo", text=text, **sure)])
+    return TurnNotes(
+        [Note(start=0, end=len(said), kinds=kinds, durability="short_term", key="todo", text=text, **sure)]
+    )
 
 
 def minutes(length, surface="meeting"):

@@ -3,14 +3,19 @@
 from itertools import groupby
 
 from quoth.models.note_taker.notes import Note
+from quoth.models.proofreader import proofread_as_spoken
 from quoth.records.clean import BLANK
 from quoth.records.extraction import Citation, Turn, Window
 
-SOUND = 0.2
+SOUND, GOOD_AS_SPOKEN = 0.2, 0.7
 
 
 def is_well_worded(note: Note) -> bool:
     return note.soundness >= SOUND
+
+
+def stands_as_spoken(note: Note, turn: Turn) -> bool:
+    return proofread_as_spoken(turn.content[note.start : note.end]).good >= GOOD_AS_SPOKEN
 
 
 def as_sentence(text: str, mark: str = ".") -> str:

@@ -14,7 +14,7 @@ SPEAKER = "User"  # what the later speaker is called, so that no verdict turns o
 MOST_PIECES = 48  # of each of the three texts
 
 # Retiring a true fact, or hiding a new one inside an old one, costs more than keeping both.
-RETIRING = 0.93
+RETIRING = 0.85
 RETIRING_IF_TOLD_AS_A_CHANGE = 0.5  # the two models err in different places, so together they need less
 RETIRING_IF_HINTED = 0.2
 SAME = 0.8

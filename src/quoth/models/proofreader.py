@@ -6,7 +6,7 @@ The note taker's own sureness says how usual a wording is, and not whether it ma
 from typing import NamedTuple
 
 from quoth.models.graphs import run_on_base, shipped_graph
-from quoth.models.judge import pieces_in
+from quoth.models.judge import SPEAKER, pieces_in
 from quoth.models.pieces import BREAK, OPENING
 
 LISTENER = "Sam"  # as with the speaker, no grade should turn on a name
@@ -34,6 +34,12 @@ def proofread(draft: str, said: str) -> Grades:
     _, states = run_on_base("judge_first", ids, traits=traits)
     (grades,) = shipped_graph("judge_rest").run(["grades"], {"states": states})
     return Grades(*grades[0].tolist())
+
+
+def proofread_as_spoken(said: str) -> Grades:
+    """The clause itself, for when no wording of it is sound."""
+    said = " ".join(said.split())
+    return proofread(f'{SPEAKER}: "{said}"', said)
 
 
 def pieces_for_draft(draft: str, said: str) -> tuple[list[int], list[int]]:

@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 from itertools import takewhile
+from math import sqrt
 from typing import cast
 
 from quoth.extract.local.timing import timed
-from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, support_for
+from quoth.extract.wording import as_sentence, as_spoken, is_spoilt, is_well_worded, stands_as_spoken, support_for
 from quoth.models.note_taker.labels import CATEGORIES, REPLIES
 from quoth.models.note_taker.notes import Note
 from quoth.records import Durability, Label
 from quoth.records.extraction import Candidate, Turn, Window
 
-# A bare quote is of less use than a sentence, so it has to matter more, and be long enough to say something.
-WORTH_AS_SPOKEN = 0.65
+# The less a statement matters, the surer its wording has to be.
+LEAST_MERIT = 0.15
+# A bare quote is of less use than a sentence, so it has to matter more, and stand alone as it is.
+WORTH_AS_SPOKEN = 0.25
+WORTH_HOWEVER_SPOKEN = 0.9  # what surely matters is better kept vague than lost
+FEWEST_WORDS_OF_A_CLAUSE = 5
 WORTH_OF_A_CHANGE_AS_SPOKEN = 0.25  # a change that is missed leaves a stale fact standing
-FEWEST_WORDS_AS_SPOKEN = 5
 SOUND_IN_SPEECH = 0.5  # speech is full of scraps that only look like facts, and are no use as quotes either
 
 _LABEL_OF_CATEGORY: dict[str, Label] = {"preference": "preference", "event": "episodic"}
@@ -29,7 +33,8 @@ def candidate_for(note: Note, window: Window, index: int, least_worth: float) ->
         return None
     if window.surface == "meeting" and not note.is_change and note.soundness < SOUND_IN_SPEECH:
         return None
-    if is_well_worded(note):
+    merit = sqrt(worth) * note.soundness
+    if is_well_worded(note) and merit >= LEAST_MERIT:
         timing = timed(as_sentence(note.text), turn.at, note.names, is_task=note.kind == "task")
         worded = replace(described(note, turn), content=timing.content, support=support_for(note, window, index))
         worded = replace(worded, when=timing.when, valid_until=timing.valid_until)
@@ -43,7 +48,7 @@ def candidate_for(note: Note, window: Window, index: int, least_worth: float) ->
         worded,
         turn_index=index,
         quote=turn.content[note.start : note.end],
-        confidence=round(0.4 + 0.5 * worth * (0.7 + 0.3 * note.soundness), 2),
+        confidence=round(0.4 + 0.5 * merit**2, 2),
         basis="hearsay" if worded.subject else "firsthand",
     )
 
@@ -51,8 +56,10 @@ def candidate_for(note: Note, window: Window, index: int, least_worth: float) ->
 def _is_worth_quoting(note: Note, turn: Turn, worth: float) -> bool:
     if note.is_change:
         return worth >= WORTH_OF_A_CHANGE_AS_SPOKEN
-    is_fragment = len(turn.content[note.start : note.end].split()) < FEWEST_WORDS_AS_SPOKEN
-    return not is_fragment and worth * (1 - note.grades.unclear) >= WORTH_AS_SPOKEN
+    is_clause = len(turn.content[note.start : note.end].split()) >= FEWEST_WORDS_OF_A_CLAUSE
+    if is_clause and worth >= WORTH_HOWEVER_SPOKEN:
+        return True
+    return worth >= WORTH_AS_SPOKEN and stands_as_spoken(note, turn)
 
 
 def described(note: Note, turn: Turn) -> Candidate:

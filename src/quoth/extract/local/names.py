@@ -1,6 +1,7 @@
 """From the names that the note taker marked to entities, and to words for speech recognition."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import cast
 
 from quoth.language import lexicon
@@ -23,6 +24,7 @@ def names_in(turns: Iterable[tuple[int, Turn, Sequence[Name]]]) -> Extraction:
     words: dict[tuple[int, str], WordUse] = {}
     for index, turn, marked in turns:
         own = [name for name in marked if not _is_borrowed(name, turn)][:MAX_PER_TURN]
+        own = [_put_right(name, own, turn) for name in own]
         wrongs = [_text(name, turn) for name in own if name.kind == "misheard"]
         for name in own:
             if name.kind in ("relation", "misheard"):
@@ -38,6 +40,15 @@ def names_in(turns: Iterable[tuple[int, Turn, Sequence[Name]]]) -> Extraction:
                 word_kind = cast(WordKind, _WORD_KINDS.get(name.kind, name.kind))
                 words[index, text] = WordUse(turn_index=index, word=text, kind=word_kind, misheard_as=heard_as)
     return Extraction(entities=list(entities.values()), words=list(words.values()))
+
+
+def _put_right(name: Name, names: Sequence[Name], turn: Turn) -> Name:
+    """The model may mark both forms as misheard. A transcriber writes words that it knows, so the rare one is right."""
+    if name.kind != "misheard" or not _is_rare(_text(name, turn)):
+        return name
+    others = (_text(other, turn) for other in names if other.kind == "misheard")
+    is_right = any(not _is_rare(other) and likeness(_text(name, turn), other) >= ALIKE for other in others)
+    return replace(name, kind="technical") if is_right else name
 
 
 def _text(name: Name, turn: Turn) -> str:

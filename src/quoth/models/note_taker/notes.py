@@ -15,7 +15,7 @@ from quoth.models.note_taker.words import Word
 from quoth.models.proofreader import LISTENER, Grades, proofread
 
 # Real talk is less clear-cut than the training text, so the model underrates it, and talk between people most of all.
-LEAST_WORTH, LEAST_WORTH_BETWEEN_PEOPLE, LEAST_WORTH_IN_A_MEETING = 0.1, 0.02, 0.2
+LEAST_WORTH, LEAST_WORTH_BETWEEN_PEOPLE, LEAST_WORTH_IN_A_MEETING = 0.12, 0.02, 0.2
 # An assistant says what it has done at the top of its reply. The rest explains.
 MOST_STRETCHES = {"user": 40, "assistant": 2}
 MOST_CHARACTERS = 30_000
