@@ -135,6 +135,13 @@ def test_nothing_in_a_long_meeting_is_marked_high():
     assert long.confidence < 0.75 <= short.confidence
 
 
+def test_a_plain_decision_is_not_lost_as_a_mention_of_its_neighbour(monkeypatch):
+    monkeypatch.setattr("quoth.extract.minutes.weighing._topics", lambda turns: np.ones((len(turns), 1)))
+    monkeypatch.setattr("quoth.extract.minutes.weighing.salience_of", lambda turns: np.full((len(turns), 2), 0.01))
+    found = minutes("Ines decision: rent the kiln", "Ines decision: sell the wheel", *["Wim hm"] * 200)
+    assert sorted(each.item.text for each in found) == ["Rent the kiln", "Sell the wheel"]
+
+
 def test_a_proposal_in_a_long_meeting_is_remembered_as_a_proposal(monkeypatch):
     monkeypatch.setattr("quoth.extract.minutes.weighing.salience_of", lambda turns: np.full((len(turns), 2), 0.3))
     (found,) = minutes(KILN, "Tariq yes", *["Wim hm"] * 200)

@@ -62,7 +62,7 @@ class Weighing:
             index, part = point.move.index, _part_of(point)
             left, bars = unclaimed[part], BARS[part]
             is_item = point.is_task or point.is_decision
-            if is_item and not left[index]:
+            if is_item and not left[index] and not _is_plainly_said(point):
                 continue  # it is a mention of a stronger point
             mentions = self._mentions(index, left, bars) if is_item else []
             point.weight = float(1 - np.prod(1 - left[[index, *mentions]])) * _for_wording(point)
